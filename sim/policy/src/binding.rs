@@ -1,0 +1,242 @@
+//! Decides which of a model's inputs and outputs play which part.
+
+use crate::onnx::proto::Node;
+use crate::onnx::tensor::Element;
+use crate::{Contract, ModelFile, Port};
+
+/// A batch fixed at export is filled with copies of one row, so its size is paid on every decision.
+const MAX_FIXED_BATCH_ROWS: usize = 4096;
+
+const MASK_INPUT_NAMES: [&str; 2] = ["action_masks", "action_mask"];
+
+const SAMPLING_OPERATORS: [&str; 6] = [
+    "Bernoulli",
+    "Multinomial",
+    "RandomNormal",
+    "RandomNormalLike",
+    "RandomUniform",
+    "RandomUniformLike",
+];
+
+pub const EXPORT_LOGITS: &str = "Export a module whose forward takes the observation and returns the logits, one for \
+     each action, before any argmax or sampling. In Stable-Baselines3 those are \
+     `policy.action_net(policy.mlp_extractor.forward_actor(obs))`";
+
+const MATCH_COUNTS: &str = "Export a model of the expected shape, or name this one's features and actions in its \
+     `sparring.features` and `sparring.actions` metadata or in the scenario";
+
+/// How rows are laid out in an input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Batch {
+    Absent,
+    Fixed(usize),
+    Dynamic,
+}
+
+/// One input, and how to feed it.
+#[derive(Clone, Debug)]
+pub struct Feed {
+    pub name: String,
+    pub element: Element,
+    pub batch: Batch,
+    /// The dimensions after the batch axis.
+    pub row_shape: Vec<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Binding {
+    pub features: usize,
+    pub actions: usize,
+    pub observation: Feed,
+    pub masks: Option<Feed>,
+    pub output: Port,
+}
+
+/// One way in which a model does not fit.
+struct Misfit {
+    cause: String,
+    fix: &'static str,
+}
+
+impl Binding {
+    /// The error gives every misfit at once, with what the model has and what was expected.
+    pub fn new(file: &ModelFile, contract: &Contract) -> Result<Self, String> {
+        let (masks, others): (Vec<_>, Vec<_>) =
+            file.inputs().iter().partition(|input| MASK_INPUT_NAMES.contains(&input.name()));
+        let observation =
+            others.iter().find(|input| input.width() == Some(contract.features)).or(others.first());
+        let unfed =
+            others.iter().filter(|input| Some(input.name()) != observation.map(|fed| fed.name()));
+
+        let mut misfits = Vec::new();
+        misfits.extend(unfed.chain(masks.iter().skip(1)).map(|input| Misfit {
+            cause: format!("nothing can feed its input `{}`", input.name()),
+            fix: "Export it with one input for the whole observation, and at most `action_masks` beside that: \
+                  no recurrent state",
+        }));
+        let observation =
+            observation_feed(observation.copied(), contract).map_err(|misfit| misfits.push(misfit));
+        let masks = masks
+            .first()
+            .map(|port| mask_feed(port, contract))
+            .transpose()
+            .map_err(|it| misfits.push(it));
+        let output = choose_output(file, contract).map_err(|misfit| misfits.push(misfit));
+        let functions = file.header.functions.iter().map(|function| function.nodes.as_slice());
+        misfits.extend(
+            functions.chain([file.graph.nodes.as_slice()]).find_map(sampling_operator).map(
+                |operator| Misfit {
+                    cause: format!(
+                        "it samples inside its graph ({operator}), so no seed repeats it"
+                    ),
+                    fix: EXPORT_LOGITS,
+                },
+            ),
+        );
+
+        match (observation, masks, output) {
+            (Ok(observation), Ok(masks), Ok(output)) if misfits.is_empty() => {
+                let Contract { features, actions, .. } = *contract;
+                Ok(Self { features, actions, observation, masks, output: output.clone() })
+            }
+            _ => Err(describe(file, contract, &misfits)),
+        }
+    }
+}
+
+fn describe(file: &ModelFile, contract: &Contract, misfits: &[Misfit]) -> String {
+    let list = |ports: &[Port]| ports.iter().map(Port::to_string).collect::<Vec<_>>().join(", ");
+    let causes: Vec<_> = misfits.iter().map(|misfit| misfit.cause.as_str()).collect();
+    let mut message = format!(
+        "{}.\n  inputs:   {}\n  outputs:  {}\n  expected: {} features in, and a score for each of {} actions out",
+        causes.join("; "),
+        list(file.inputs()),
+        list(file.outputs()),
+        contract.features,
+        contract.actions
+    );
+    for misfit in misfits {
+        if !message.contains(misfit.fix) {
+            message += &format!("\n{}.", misfit.fix);
+        }
+    }
+    message
+}
+
+fn observation_feed(port: Option<&Port>, contract: &Contract) -> Result<Feed, Misfit> {
+    let port = port.ok_or(Misfit {
+        cause: "it has no input for the observation".into(),
+        fix: EXPORT_LOGITS,
+    })?;
+    if !port.holds_floats() {
+        let cause = format!("its input `{}` is not float16, float32 or float64", port.name());
+        return Err(Misfit { cause, fix: "Export it with a float32 example input" });
+    }
+    feed(port, contract.features, "features")
+}
+
+fn mask_feed(port: &Port, contract: &Contract) -> Result<Feed, Misfit> {
+    let whole_numbers =
+        [Element::BOOL, Element::UINT8, Element::INT8, Element::INT32, Element::INT64];
+    if !port.element().is_some_and(|element| element.is_float() || whole_numbers.contains(&element))
+    {
+        let cause = format!("its input `{}` has a type that cannot be fed", port.name());
+        return Err(Misfit { cause, fix: "Export it with float32 or bool masks" });
+    }
+    feed(port, contract.actions, "action masks")
+}
+
+fn feed(port: &Port, width: usize, what: &str) -> Result<Feed, Misfit> {
+    let (batch, row) = match port.shape() {
+        None => (Batch::Dynamic, vec![None]),
+        Some([first, row @ ..]) if !row.is_empty() => (
+            first.fixed_size().map_or(Batch::Dynamic, Batch::Fixed),
+            row.iter().map(|it| it.fixed_size()).collect(),
+        ),
+        Some(row) => (Batch::Absent, row.iter().map(|dimension| dimension.fixed_size()).collect()),
+    };
+    // An open last axis takes the row. Any other open axis, such as time, has one step.
+    let size = |(axis, size): (usize, &Option<usize>)| {
+        size.unwrap_or(if axis + 1 == row.len() { width } else { 1 })
+    };
+    let row_shape: Vec<usize> = row.iter().enumerate().map(size).collect();
+    let found = row_shape.iter().fold(1_usize, |product, size| product.saturating_mul(*size));
+    if found != width {
+        return Err(Misfit {
+            cause: format!("it takes {found} {what}, but is given {width}"),
+            fix: MATCH_COUNTS,
+        });
+    }
+    if matches!(batch, Batch::Fixed(rows) if rows > MAX_FIXED_BATCH_ROWS) {
+        let cause = format!("its batch is fixed at more than {MAX_FIXED_BATCH_ROWS} rows");
+        return Err(Misfit { cause, fix: "Export it with an example input of one row" });
+    }
+    Ok(Feed {
+        name: port.name().into(),
+        element: port.element().unwrap_or(Element::FLOAT32),
+        batch,
+        row_shape,
+    })
+}
+
+fn choose_output<'a>(file: &'a ModelFile, contract: &Contract) -> Result<&'a Port, Misfit> {
+    const NAME_ONE: &str = "Set `policy.output` to the name of the output that holds the scores";
+    let mut candidates: Vec<&Port> = file.outputs().iter().collect();
+    if let Some(name) = &contract.output {
+        candidates.retain(|output| output.name() == name);
+        if candidates.is_empty() {
+            return Err(Misfit {
+                cause: format!("it has no output named `{name}`"),
+                fix: NAME_ONE,
+            });
+        }
+    }
+    let gives_a_choice = candidates.iter().any(|output| !output.holds_floats());
+    candidates.retain(|output| output.holds_floats());
+    let mut fitting: Vec<&Port> =
+        candidates.iter().copied().filter(|it| it.width() == Some(contract.actions)).collect();
+    if fitting.is_empty() {
+        // The file may leave the width open. A lone open axis beside other outputs is one value a row, though.
+        let open = |output: &&Port| {
+            output.width().is_none()
+                && (file.outputs().len() == 1 || output.shape().is_none_or(|shape| shape.len() > 1))
+        };
+        fitting.extend(candidates.iter().copied().filter(open));
+    }
+    let widest = candidates.iter().filter_map(|output| output.width()).max();
+    match (fitting.as_slice(), widest) {
+        ([only], _) => Ok(only),
+        ([], Some(width)) if width > 1 && (!gives_a_choice || candidates.len() == 1) => {
+            Err(Misfit { cause: wrong_score_count(width, contract.actions), fix: MATCH_COUNTS })
+        }
+        ([], _) if gives_a_choice => Err(Misfit {
+            cause: "it gives a chosen action, not a score for each".into(),
+            fix: EXPORT_LOGITS,
+        }),
+        ([], _) => Err(Misfit {
+            cause: wrong_score_count(widest.unwrap_or(1), contract.actions),
+            fix: EXPORT_LOGITS,
+        }),
+        (several, _) => Err(Misfit {
+            cause: format!("{} outputs could be the scores", several.len()),
+            fix: NAME_ONE,
+        }),
+    }
+}
+
+pub fn wrong_score_count(scores: usize, actions: usize) -> String {
+    format!(
+        "it gives {scores} {}, but there are {actions} actions",
+        if scores == 1 { "score" } else { "scores" }
+    )
+}
+
+fn sampling_operator(nodes: &[Node]) -> Option<&str> {
+    nodes.iter().find_map(|node| match SAMPLING_OPERATORS.contains(&node.operator.as_str()) {
+        true => Some(node.operator.as_str()),
+        false => node
+            .attributes
+            .iter()
+            .find_map(|attribute| sampling_operator(&attribute.graph.as_ref()?.nodes)),
+    })
+}

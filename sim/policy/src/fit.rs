@@ -1,0 +1,135 @@
+use std::collections::BTreeSet;
+
+use crate::binding::{Binding, wrong_score_count};
+use crate::builtin::Chain;
+use crate::onnx::index::Index;
+use crate::scores::Head;
+use crate::{Contract, ModelFile, runtime, work};
+
+/// What the file alone says about running a model that fits its [`Contract`].
+#[derive(Debug)]
+pub struct Fit {
+    pub(crate) binding: Binding,
+    /// The dense network, or why the model is not one.
+    pub(crate) chain: Result<Chain, String>,
+    /// What the chosen output holds, where the graph shows it.
+    pub(crate) head: Option<Head>,
+    multiply_adds: Option<u64>,
+}
+
+impl Fit {
+    pub(crate) fn new(file: &ModelFile, contract: &Contract) -> Result<Self, String> {
+        contract.check_limits()?;
+        check_versions(file)?;
+        let binding = Binding::new(file, contract)?;
+        let index = Index::new(&file.graph);
+        check_weights(file, &index)?;
+        let chain = Chain::recognise(&index, &binding, file.opset().unwrap_or_default());
+        let multiply_adds = match &chain {
+            Ok(chain) => {
+                check_ends(chain, contract)?;
+                Some(chain.multiply_adds())
+            }
+            Err(_) => work::multiply_adds(&index, &binding),
+        };
+        let head =
+            declared_head(&index, binding.output.name()).or(chain.is_ok().then_some(Head::Logits));
+        Ok(Self { binding, chain, head, multiply_adds })
+    }
+
+    /// The name of the input that takes the observation.
+    pub fn input(&self) -> &str {
+        &self.binding.observation.name
+    }
+
+    /// The name of the output that holds the scores.
+    pub fn output(&self) -> &str {
+        self.binding.output.name()
+    }
+
+    /// Whether the model has an `action_masks` input.
+    pub fn wants_masks(&self) -> bool {
+        self.binding.masks.is_some()
+    }
+
+    /// Why the built-in engine cannot run the model, or `None` if it can.
+    pub fn builtin_obstacle(&self) -> Option<&str> {
+        self.chain.as_ref().err().map(String::as_str)
+    }
+
+    /// The layers that the built-in engine would run, such as `7 → 64 Relu → 7`.
+    pub fn builtin_layers(&self) -> Option<String> {
+        self.chain.as_ref().ok().map(Chain::to_string)
+    }
+
+    /// The multiply-adds of the dense layers behind one row's scores, if the graph lets them be counted.
+    pub fn multiply_adds(&self) -> Option<u64> {
+        self.multiply_adds
+    }
+}
+
+/// Holds on either engine, so that a model which passes here also loads in the game.
+fn check_versions(file: &ModelFile) -> Result<(), String> {
+    let versions = [
+        ("IR version", file.ir_version(), runtime::NEWEST_IR_VERSION, "Save it with `ir_version`"),
+        (
+            "opset",
+            file.opset().unwrap_or_default(),
+            runtime::NEWEST_OPSET,
+            "Export it with `opset_version`",
+        ),
+    ];
+    match versions.into_iter().find(|(_, found, newest, _)| found > newest) {
+        Some((what, found, newest, fix)) => Err(format!(
+            "its {what} is {found}, newer than ONNX Runtime {} reads. {fix} at most {newest}",
+            runtime::VERSION
+        )),
+        None => Ok(()),
+    }
+}
+
+/// Holds on either engine too, since an operator such as Max may drop a NaN and leave scores that look sound.
+fn check_weights<'a>(file: &'a ModelFile, index: &Index<'a>) -> Result<(), String> {
+    let dense =
+        file.graph.nodes.iter().filter(|node| matches!(node.operator.as_str(), "Gemm" | "MatMul"));
+    let dense_weights: BTreeSet<&str> = dense
+        .flat_map(|node| &node.inputs)
+        .map(|input| index.source(input, &["Identity", "Transpose"]))
+        .collect();
+    for (name, tensor) in index.constants() {
+        // Elsewhere a graph has its uses for them: −∞ to mask an action, a lone NaN to mark a missing value.
+        let is_broken = |value: &f32| match dense_weights.contains(name) {
+            true => !value.is_finite(),
+            false => value.is_nan() && tensor.count() > Some(1),
+        };
+        if let Some(value) = tensor.floats().and_then(|values| values.into_iter().find(is_broken)) {
+            return Err(format!(
+                "its weight `{name}` holds {value}, which is not a finite number. Training probably diverged: \
+                 export an earlier checkpoint"
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// The weights tell the true counts of a model whose declared shapes are open.
+fn check_ends(chain: &Chain, contract: &Contract) -> Result<(), String> {
+    let cause = match chain.ends() {
+        (features, _) if features != contract.features => {
+            format!("it takes {features} features, but is given {}", contract.features)
+        }
+        (_, scores) if scores != contract.actions => wrong_score_count(scores, contract.actions),
+        _ => return Ok(()),
+    };
+    Err(format!("{cause}. Export a model of the expected shape"))
+}
+
+fn declared_head<'a>(index: &Index<'a>, output: &'a str) -> Option<Head> {
+    let carriers =
+        ["Identity", "Cast", "Dropout", "Flatten", "Reshape", "Squeeze", "Unsqueeze", "ZipMap"];
+    match index.producer(index.source(output, &carriers))?.operator.as_str() {
+        "Softmax" | "Sigmoid" => Some(Head::Probabilities),
+        "Gemm" | "LogSoftmax" | "Log" => Some(Head::Logits),
+        _ => None,
+    }
+}

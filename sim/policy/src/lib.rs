@@ -1,0 +1,36 @@
+//! Turns an ONNX file into action scores.
+//!
+//! A [`ModelFile`] is read without any runtime. Loaded against a [`Contract`] it becomes a [`Model`], which hands
+//! each thread a [`Scorer`].
+//!
+//! ```
+//! use sparring_policy::{Contract, EngineChoice, Model, ModelFile};
+//!
+//! let file = ModelFile::read("tests/models/torch-legacy.onnx".as_ref())?;
+//! let model = Model::load(&file, &Contract::new(7, 7), EngineChoice::Auto)?;
+//! let mut logits = [0.0; 7];
+//! model.scorer()?.score(&[0.2, 0.0, 1.0, 0.0, 0.8, 1.0, 0.4], &[0b111_1111], &mut logits)?;
+//! # Ok::<(), sparring_policy::PolicyError>(())
+//! ```
+
+mod binding;
+mod builtin;
+mod contract;
+mod error;
+mod file;
+mod fit;
+mod model;
+mod onnx;
+mod ort_engine;
+mod port;
+pub mod runtime;
+mod scores;
+mod work;
+
+pub use contract::{Contract, MAX_ACTIONS, MAX_FEATURES};
+pub use error::PolicyError;
+pub use file::{MAX_MODEL_BYTES, ModelFile};
+pub use fit::Fit;
+pub use model::{Engine, EngineChoice, Model, Scorer};
+pub use port::Port;
+pub use scores::softmax;

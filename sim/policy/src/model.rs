@@ -1,0 +1,141 @@
+use std::fmt;
+use std::sync::Arc;
+
+use crate::builtin::{BuiltinScorer, Network};
+use crate::ort_engine::OrtModel;
+use crate::{Contract, ModelFile, PolicyError, runtime};
+
+/// Which engine to load a model on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum EngineChoice {
+    /// The built-in engine where it can run the model, and otherwise ONNX Runtime.
+    #[default]
+    Auto,
+    /// The built-in engine, or an error.
+    Builtin,
+    /// ONNX Runtime, or an error.
+    Ort,
+}
+
+/// The engine that runs a model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Engine {
+    /// Plain dense networks, with the same bits on every CPU.
+    Builtin,
+    /// ONNX Runtime.
+    Ort,
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Builtin => "builtin",
+            Self::Ort => "ort",
+        })
+    }
+}
+
+/// Scores observations on one thread.
+pub trait Scorer: Send {
+    /// Writes a row of logits for each row of `observations`. A row's logits never depend on the other rows.
+    ///
+    /// `legal` has one entry a row, whose bit `i` is set when action `i` is legal. Only a model that
+    /// [wants masks](Model::wants_masks) reads the bits. A probability head comes out as ln p, so −∞ is an
+    /// impossible action. NaN is passed on for the caller to report.
+    ///
+    /// # Panics
+    /// If the lengths are not those of `legal.len()` rows under the model's [`Contract`].
+    fn score(
+        &mut self,
+        observations: &[f32],
+        legal: &[u64],
+        logits: &mut [f32],
+    ) -> Result<(), PolicyError>;
+}
+
+/// A model that is ready to run. Clones share the weights.
+#[derive(Clone)]
+pub struct Model {
+    backend: Backend,
+    multiply_adds: Option<u64>,
+    wants_masks: bool,
+}
+
+#[derive(Clone)]
+enum Backend {
+    Builtin(Arc<Network>),
+    Ort(Arc<OrtModel>),
+}
+
+impl Model {
+    /// Checks `file` against `contract` and prepares it on an engine. What the file alone shows to be wrong is
+    /// reported before ONNX Runtime is looked for.
+    pub fn load(
+        file: &ModelFile,
+        contract: &Contract,
+        engine: EngineChoice,
+    ) -> Result<Self, PolicyError> {
+        let fit = file.fit(contract)?;
+        let backend = match (&fit.chain, engine) {
+            (Ok(chain), EngineChoice::Auto | EngineChoice::Builtin) => {
+                Backend::Builtin(Arc::new(Network::new(chain)))
+            }
+            (Err(obstacle), EngineChoice::Builtin) => {
+                let problem =
+                    format!("the builtin engine cannot run it, as {obstacle}. Use `--engine ort`");
+                return Err(PolicyError::input(file.path(), problem));
+            }
+            (chain, _) => {
+                let environment = runtime::environment().map_err(|error| {
+                    let reason =
+                        chain.as_ref().err().map_or("the ort engine was chosen", String::as_str);
+                    PolicyError::machine(format!(
+                        "{} needs ONNX Runtime, as {reason}. {error}",
+                        file.path().display()
+                    ))
+                })?;
+                Backend::Ort(Arc::new(OrtModel::load(environment, file, &fit)?))
+            }
+        };
+        Ok(Self { backend, multiply_adds: fit.multiply_adds(), wants_masks: fit.wants_masks() })
+    }
+
+    /// The engine that was chosen.
+    pub fn engine(&self) -> Engine {
+        match self.backend {
+            Backend::Builtin(_) => Engine::Builtin,
+            Backend::Ort(_) => Engine::Ort,
+        }
+    }
+
+    /// The multiply-adds of the dense layers behind one row's scores, if the graph lets them be counted. The figure
+    /// is the same on either engine, and does not fall when zeros are skipped.
+    pub fn multiply_adds(&self) -> Option<u64> {
+        self.multiply_adds
+    }
+
+    /// Whether the model has an `action_masks` input.
+    pub fn wants_masks(&self) -> bool {
+        self.wants_masks
+    }
+
+    /// Whether many rows in one call cost less than one call each: the engine is ONNX Runtime, the batch axis is
+    /// dynamic, and rows probed at load came out the same alone and in batches.
+    pub fn batches(&self) -> bool {
+        matches!(&self.backend, Backend::Ort(model) if model.batches())
+    }
+
+    /// Makes a scorer. Keep one for each thread.
+    pub fn scorer(&self) -> Result<Box<dyn Scorer>, PolicyError> {
+        Ok(match &self.backend {
+            Backend::Builtin(network) => Box::new(BuiltinScorer::new(Arc::clone(network))),
+            Backend::Ort(model) => Box::new(model.scorer()?),
+        })
+    }
+}
+
+impl fmt::Debug for Model {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Model").field("engine", &self.engine()).finish_non_exhaustive()
+    }
+}

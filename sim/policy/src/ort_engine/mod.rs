@@ -1,0 +1,163 @@
+//! Runs any graph on ONNX Runtime.
+
+mod probe;
+mod values;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use ort::environment::Environment;
+use ort::logging::LogLevel;
+use ort::session::Session;
+
+use crate::binding::{Batch, Binding, wrong_score_count};
+use crate::scores::Head;
+use crate::{Fit, ModelFile, PolicyError, Scorer};
+
+/// The largest batch that is probed, and so the largest that is run. A row costs no less in a larger one.
+const MAX_BATCH_ROWS: usize = 256;
+
+pub struct OrtModel {
+    environment: &'static Environment,
+    /// As the user wrote it, for messages.
+    path: PathBuf,
+    /// Sessions are opened later, when the working directory may have changed.
+    absolute_path: PathBuf,
+    binding: Binding,
+    class_names: Vec<String>,
+    head: Head,
+    rows_per_run: usize,
+}
+
+impl OrtModel {
+    pub fn load(
+        environment: &'static Environment,
+        file: &ModelFile,
+        fit: &Fit,
+    ) -> Result<Self, PolicyError> {
+        let mut model = Self {
+            environment,
+            path: file.path().into(),
+            absolute_path: std::path::absolute(file.path())
+                .map_err(|error| PolicyError::input(file.path(), error))?,
+            binding: fit.binding.clone(),
+            class_names: file.actions().unwrap_or_default().into(),
+            head: Head::Logits,
+            rows_per_run: 1,
+        };
+        let findings = probe::probe(&model, &mut model.session()?)?;
+        model.head = fit.head.unwrap_or(findings.head);
+        model.rows_per_run = if findings.batches { MAX_BATCH_ROWS } else { 1 };
+        Ok(model)
+    }
+
+    pub fn batches(&self) -> bool {
+        self.rows_per_run > 1
+    }
+
+    pub fn scorer(self: &Arc<Self>) -> Result<OrtScorer, PolicyError> {
+        Ok(OrtScorer { session: self.session()?, model: Arc::clone(self) })
+    }
+
+    fn session(&self) -> Result<Session, PolicyError> {
+        let open = || -> ort::Result<Session> {
+            Session::builder(self.environment)?
+                .with_intra_threads(1)?
+                .with_inter_threads(1)?
+                .with_intra_op_spinning(false)?
+                .with_log_level(LogLevel::Fatal)?
+                // By path: from bytes, external weights would be looked for in the working directory.
+                .commit_from_file(&self.absolute_path)
+        };
+        open().map_err(|error| {
+            let problem = format!("ONNX Runtime cannot load it: {error}\nExport it again, with standard operators only");
+            PolicyError::input(&self.path, problem)
+        })
+    }
+
+    /// One call of the runtime, which leaves the model's own numbers in `scores`.
+    fn run(
+        &self,
+        session: &mut Session,
+        observations: &[f32],
+        legal: &[u64],
+        scores: &mut [f32],
+    ) -> Result<(), PolicyError> {
+        let Binding { actions, observation, masks, output, .. } = &self.binding;
+        let failed = |error: ort::Error| {
+            let features = self.binding.features;
+            let problem = format!(
+                "ONNX Runtime cannot run it: {error}\nCheck that it takes {features} features, each from -1 to 1"
+            );
+            PolicyError::input(&self.path, problem)
+        };
+        let rows = legal.len();
+        let fed = values::input(observation, observations, rows).map_err(failed)?;
+        let outputs = match masks {
+            None => session.run([fed]),
+            Some(masks) => {
+                let flags = legal
+                    .iter()
+                    .flat_map(|bits| (0..*actions).map(move |action| (bits >> action & 1) as f32));
+                let fed_masks =
+                    values::owned_input(masks, flags.collect(), rows).map_err(failed)?;
+                session
+                    .run(vec![(observation.name.as_str(), fed), (masks.name.as_str(), fed_masks)])
+            }
+        };
+        let outputs = outputs.map_err(failed)?;
+        let found =
+            values::output(output, &outputs[output.name()], &self.class_names).map_err(failed)?;
+        let rows_run = if let Batch::Fixed(fixed) = observation.batch { fixed } else { rows };
+        if found.len() != rows_run * actions {
+            let cause = wrong_score_count(found.len() / rows_run, *actions);
+            return Err(PolicyError::input(
+                &self.path,
+                format!("{cause}. Export a model of the expected shape"),
+            ));
+        }
+        scores.copy_from_slice(&found[..scores.len()]);
+        Ok(())
+    }
+
+    fn run_in_batches(
+        &self,
+        session: &mut Session,
+        rows_per_run: usize,
+        observations: &[f32],
+        legal: &[u64],
+        scores: &mut [f32],
+    ) -> Result<(), PolicyError> {
+        let Binding { features, actions, .. } = self.binding;
+        assert_eq!(observations.len(), legal.len() * features, "one observation for each row");
+        assert_eq!(scores.len(), legal.len() * actions, "one logit for each row and action");
+        let inputs = observations.chunks(rows_per_run * features).zip(legal.chunks(rows_per_run));
+        inputs.zip(scores.chunks_mut(rows_per_run * actions)).try_for_each(
+            |((observations, legal), scores)| self.run(session, observations, legal, scores),
+        )
+    }
+}
+
+pub struct OrtScorer {
+    model: Arc<OrtModel>,
+    session: Session,
+}
+
+impl Scorer for OrtScorer {
+    fn score(
+        &mut self,
+        observations: &[f32],
+        legal: &[u64],
+        logits: &mut [f32],
+    ) -> Result<(), PolicyError> {
+        self.model.run_in_batches(
+            &mut self.session,
+            self.model.rows_per_run,
+            observations,
+            legal,
+            logits,
+        )?;
+        self.model.head.make_logits(logits);
+        Ok(())
+    }
+}

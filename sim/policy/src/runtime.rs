@@ -1,0 +1,170 @@
+//! Installs, finds and loads the ONNX Runtime library.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::OnceLock;
+use std::{env, io};
+
+use ort::environment::Environment;
+use ort::logging::LogLevel;
+
+use crate::PolicyError;
+
+/// The release of ONNX Runtime that [`install`] fetches.
+pub const VERSION: &str = "1.32.0";
+
+/// The newest file format and standard operator set that [`VERSION`] loads.
+pub(crate) const NEWEST_IR_VERSION: i64 = 14;
+pub(crate) const NEWEST_OPSET: i64 = 28;
+
+/// Only the C library is taken from the wheel, so the user's own Python need not be one that has a wheel.
+const WHEEL_PYTHON_VERSION: &str = "3.11";
+
+const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+
+const TELEMETRY_SWITCH: &str = "ORT_DISABLE_TELEMETRY";
+
+/// The library that would be loaded: `ORT_DYLIB_PATH` if that is set, or else the installed one.
+pub fn locate() -> Option<PathBuf> {
+    path_in_variable("ORT_DYLIB_PATH")
+        .or_else(|| Some(folder()?.join(library_name())).filter(|path| path.is_file()))
+}
+
+/// Fetches Microsoft's wheel with pip and puts its library in the user's cache, or under `SPARRING_CACHE_DIR`.
+/// Returns the library's path, at once if it is already there. Several processes may call this together.
+pub fn install() -> Result<PathBuf, PolicyError> {
+    let folder = folder().ok_or_else(|| {
+        PolicyError::machine(
+            "there is no cache folder to install ONNX Runtime in. Set SPARRING_CACHE_DIR to one",
+        )
+    })?;
+    let library = folder.join(library_name());
+    if library.is_file() {
+        return Ok(library);
+    }
+    let disk_fault = |error: io::Error| {
+        PolicyError::machine(format!(
+            "cannot install ONNX Runtime in {}: {error}. Set SPARRING_CACHE_DIR to a writable folder with 200 MB free",
+            folder.display()
+        ))
+    };
+    fs::create_dir_all(&folder).map_err(disk_fault)?;
+    let lock = File::create(folder.join("install.lock")).map_err(disk_fault)?;
+    lock.lock().map_err(disk_fault)?;
+    // Whoever held the lock may have done the work.
+    if !library.is_file() {
+        let staging = tempfile::tempdir_in(&folder).map_err(disk_fault)?;
+        download_wheel(staging.path())?;
+        for wheel in fs::read_dir(staging.path())
+            .and_then(Iterator::collect::<io::Result<Vec<_>>>)
+            .map_err(disk_fault)?
+        {
+            run(Command::new(PYTHON)
+                .args(["-m", "zipfile", "--extract"])
+                .arg(wheel.path())
+                .arg(staging.path()))?;
+        }
+        publish(&staging.path().join("onnxruntime/capi").join(library_name()), &library)
+            .map_err(disk_fault)?;
+    }
+    Ok(library)
+}
+
+fn download_wheel(destination: &Path) -> Result<(), PolicyError> {
+    run(Command::new(PYTHON)
+        .args([
+            "-m",
+            "pip",
+            "download",
+            "--quiet",
+            "--no-input",
+            "--no-deps",
+            "--only-binary=:all:",
+        ])
+        .args(["--python-version", WHEEL_PYTHON_VERSION, "--dest"])
+        .arg(destination)
+        .arg(format!("onnxruntime=={VERSION}")))
+}
+
+fn run(python: &mut Command) -> Result<(), PolicyError> {
+    // `-m` would otherwise prefer a `pip.py` or `zipfile.py` in the working directory.
+    let cause = match python.env("PYTHONSAFEPATH", "1").output() {
+        Ok(output) if output.status.success() => return Ok(()),
+        Ok(output) => String::from_utf8_lossy(&output.stderr).trim().to_owned(),
+        Err(error) => format!("{PYTHON} did not start: {error}"),
+    };
+    Err(PolicyError::machine(format!(
+        "cannot fetch ONNX Runtime {VERSION}: {cause}\n`sparring runtime install` needs {PYTHON} with pip, and a way to \
+         PyPI. Without those, set ORT_DYLIB_PATH to an ONNX Runtime library."
+    )))
+}
+
+/// Flushes and then renames, so that a library under its final name is always whole.
+fn publish(staged: &Path, library: &Path) -> io::Result<()> {
+    File::options().write(true).open(staged)?.sync_all()?;
+    fs::rename(staged, library)
+}
+
+fn path_in_variable(name: &str) -> Option<PathBuf> {
+    env::var_os(name)
+        .filter(|value| !value.is_empty())
+        .and_then(|value| std::path::absolute(value).ok())
+}
+
+fn folder() -> Option<PathBuf> {
+    let cache = path_in_variable("SPARRING_CACHE_DIR")
+        .or_else(|| Some(dirs::cache_dir()?.join("sparring")))?;
+    Some(cache.join(format!("onnxruntime-{VERSION}-{}", env::consts::ARCH)))
+}
+
+fn library_name() -> String {
+    match env::consts::OS {
+        "windows" => "onnxruntime.dll".into(),
+        "macos" => format!("libonnxruntime.{VERSION}.dylib"),
+        _ => format!("libonnxruntime.so.{VERSION}"),
+    }
+}
+
+/// The process's one environment, loading the library on first use.
+pub(crate) fn environment() -> Result<&'static Environment, PolicyError> {
+    static ENVIRONMENT: OnceLock<Result<Environment, PolicyError>> = OnceLock::new();
+    let loaded = match ENVIRONMENT.get() {
+        Some(loaded) => loaded,
+        None => {
+            let library = locate().ok_or_else(|| {
+                PolicyError::machine(
+                    "It is not installed: run `sparring runtime install`, or set ORT_DYLIB_PATH",
+                )
+            })?;
+            ENVIRONMENT.get_or_init(|| load(&library))
+        }
+    };
+    loaded.as_ref().map_err(PolicyError::clone)
+}
+
+#[allow(unsafe_code)]
+fn load(library: &Path) -> Result<Environment, PolicyError> {
+    if env::var_os(TELEMETRY_SWITCH).is_none_or(|value| value != "1") {
+        // SAFETY: Rust's own readers of the environment take the same lock as this, and the runtime, which reads it
+        // from C, is not loaded yet. A host with C threads of its own sets the variable itself, as docs/models.md
+        // says, and so never gets here.
+        unsafe { env::set_var(TELEMETRY_SWITCH, "1") };
+    }
+    let unusable = |cause: String| {
+        let fix = match path_in_variable("ORT_DYLIB_PATH") {
+            Some(_) => "Correct ORT_DYLIB_PATH, or unset it",
+            None => "Delete that file",
+        };
+        PolicyError::machine(format!(
+            "The library {} did not load: {cause}. {fix} and run `sparring runtime install`",
+            library.display()
+        ))
+    };
+    let builder = ort::init_from(library).map_err(|error| unusable(error.to_string()))?;
+    let environment =
+        builder.with_telemetry(false).build().map_err(|error| unusable(error.to_string()))?;
+    // Its errors come back as values, and would otherwise be printed as well.
+    environment.set_log_level(LogLevel::Fatal);
+    Ok(environment)
+}
