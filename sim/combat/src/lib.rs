@@ -1,1 +1,42 @@
-//! The rules of a duel.
+//! The rules of a melee duel: a [`Command`] per fighter in, [`Event`]s out.
+//!
+//! Everything is an integer, so a duel is the same on every machine. Lengths are micrometres
+//! (`_um`), time is ticks, and health, stamina and poise are thousandths of a point (`_milli`).
+//!
+//! ```
+//! use sparring_combat::{Command, Events, Fighter, Rules, State};
+//!
+//! let rules = Rules::new(10_000_000, [Fighter::default(), Fighter::default()], Vec::new())?;
+//! let mut state = State::facing_off(&rules, 4_000_000);
+//! state.step(&rules, [Command::Block, Command::Stand], &mut Events::new());
+//! assert_eq!(state.tick(), 1);
+//! # Ok::<(), sparring_combat::RulesError>(())
+//! ```
+#![no_std]
+#![warn(missing_docs)]
+
+extern crate alloc;
+
+mod body;
+mod contact;
+mod event;
+mod fighter;
+mod geometry;
+pub mod limits;
+mod motion;
+mod moves;
+mod projectile;
+mod rules;
+mod state;
+mod tick;
+mod timeline;
+
+pub use body::{Activity, Body, Hindrance};
+pub use event::{Command, Contact, ControlLoss, Event, EventKind, Events, StrikeId};
+pub use fighter::{Fighter, StatusEffect, StatusId};
+pub use geometry::{Angle, Vector};
+pub use moves::{Cancel, Delivery, Marker, Move, MoveId, Role, RootMotion, Span, Strike, Threat};
+pub use projectile::Projectile;
+pub use rules::{Rules, RulesError};
+pub use state::{Side, State};
+pub use timeline::Stage;

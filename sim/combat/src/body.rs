@@ -1,0 +1,191 @@
+//! One fighter's part of the state.
+
+use crate::{Angle, Command, ControlLoss, Fighter, MoveId, Rules, StatusEffect, StatusId, Vector, limits};
+
+/// What a fighter is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Activity {
+    /// Standing, walking or running.
+    Free,
+    /// Holding a block, and free to stop.
+    Blocking,
+    /// Held in its block by a strike. This is not a loss of control.
+    Blockstun,
+    /// In a move.
+    Move(MoveId),
+    /// Without control.
+    Stunned(ControlLoss),
+    /// Out of health.
+    Dead,
+}
+
+/// Why a move cannot start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Hindrance {
+    /// The fighter is in a stun of any kind, or dead.
+    Stunned,
+    /// It is in another move.
+    Committed,
+    /// The move is cooling down, or has no charge left.
+    Cooldown,
+    /// The fighter has too little stamina.
+    Stamina,
+    /// The move is a riposte, and the opponent has not just been parried.
+    NoOpening,
+}
+
+/// A fighter as it stands before the next tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Body {
+    /// Its centre.
+    pub position: Vector,
+    /// Its intended travel in a tick, before the wall and the opponent have their say.
+    pub velocity: Vector,
+    /// Where it faces.
+    pub facing: Angle,
+    /// Health left.
+    pub health_milli: i32,
+    /// Stamina left.
+    pub stamina_milli: i32,
+    /// What it is doing.
+    pub activity: Activity,
+    /// When that began.
+    pub since_tick: u32,
+    /// The first tick after its move or stun, or after the last one.
+    pub free_tick: u32,
+    /// Whether its stun came from being parried, which invites a riposte.
+    pub is_exposed: bool,
+    /// When it was last hit.
+    pub last_hit_tick: Option<u32>,
+    /// The first free tick after its present or last loss of control.
+    pub control_tick: Option<u32>,
+
+    pub(crate) command: Command,
+    pub(crate) turn_per_tick: u16,
+    pub(crate) dodge_direction: Angle,
+    /// One bit for each strike of its move that has connected, and each that has been dodged.
+    pub(crate) strikes_spent: u16,
+    pub(crate) strikes_dodged: u16,
+    pub(crate) stamina_regen_tick: u32,
+    pub(crate) stamina_regen_milli_per_tick: i32,
+    pub(crate) poise_lost_milli: i32,
+    pub(crate) staggers_in_a_row: u8,
+    pub(crate) status_bits: u8,
+    pub(crate) status_gained_ticks: [u32; limits::STATUS_EFFECTS],
+    pub(crate) meter_ready_ticks: [u32; limits::METERED_MOVES],
+    pub(crate) meter_uses: [u8; limits::METERED_MOVES],
+}
+
+impl Body {
+    pub(crate) fn new(fighter: &Fighter, position: Vector, facing: Angle) -> Self {
+        Self {
+            position,
+            velocity: Vector::ZERO,
+            facing,
+            health_milli: fighter.health_milli,
+            stamina_milli: fighter.stamina_milli,
+            activity: Activity::Free,
+            since_tick: 0,
+            free_tick: 0,
+            is_exposed: false,
+            last_hit_tick: None,
+            control_tick: None,
+            command: Command::Stand,
+            turn_per_tick: fighter.turn_per_tick.0,
+            dodge_direction: Angle::ZERO,
+            strikes_spent: 0,
+            strikes_dodged: 0,
+            stamina_regen_tick: 0,
+            stamina_regen_milli_per_tick: fighter.stamina_regen_milli_per_tick,
+            poise_lost_milli: 0,
+            staggers_in_a_row: 0,
+            status_bits: 0,
+            status_gained_ticks: [0; limits::STATUS_EFFECTS],
+            meter_ready_ticks: [0; limits::METERED_MOVES],
+            meter_uses: [0; limits::METERED_MOVES],
+        }
+    }
+
+    /// Whether it would obey any command.
+    #[inline]
+    pub fn is_free(&self) -> bool {
+        matches!(self.activity, Activity::Free | Activity::Blocking)
+    }
+
+    /// Whether it is neither stunned nor dead.
+    #[inline]
+    pub fn has_control(&self) -> bool {
+        !matches!(self.activity, Activity::Stunned(_) | Activity::Dead)
+    }
+
+    /// Whether its block is up.
+    #[inline]
+    pub fn is_blocking(&self) -> bool {
+        matches!(self.activity, Activity::Blocking | Activity::Blockstun)
+    }
+
+    /// The move that it is in.
+    #[inline]
+    pub fn current_move(&self) -> Option<MoveId> {
+        if let Activity::Move(id) = self.activity { Some(id) } else { None }
+    }
+
+    /// Whether it is under this status effect.
+    #[inline]
+    pub fn has_status(&self, id: StatusId) -> bool {
+        u32::from(self.status_bits).checked_shr(id.0.into()).is_some_and(|bits| bits & 1 == 1)
+    }
+
+    /// Its poise on `tick`, if nothing hits it before then.
+    #[inline]
+    pub fn poise_milli(&self, fighter: &Fighter, tick: u32) -> i32 {
+        let is_dented = self.last_hit_tick.is_some_and(|hit_tick| tick < hit_tick + fighter.poise_reset_ticks);
+        fighter.poise_milli - if is_dented { self.poise_lost_milli } else { 0 }
+    }
+
+    /// Its stamina on the tick `later`, if it spends none from `now` and keeps its stance.
+    #[inline]
+    pub fn stamina_milli_at(&self, fighter: &Fighter, now: u32, later: u32) -> i32 {
+        let ticks = later.saturating_sub(now.max(self.stamina_regen_tick));
+        let regained = i64::from(ticks) * i64::from(self.stamina_regen_milli_per_tick);
+        (i64::from(self.stamina_milli) + regained).min(fighter.stamina_milli.into()) as i32
+    }
+
+    pub(crate) fn spend_stamina(&mut self, fighter: &Fighter, tick: u32, amount_milli: i32) {
+        if amount_milli > 0 {
+            self.stamina_milli = (self.stamina_milli - amount_milli).max(0);
+            self.stamina_regen_tick = tick + fighter.stamina_delay_ticks;
+        }
+    }
+
+    /// Takes health, and returns how much there was to take.
+    pub(crate) fn lose_health(&mut self, amount_milli: i32) -> i32 {
+        let lost = amount_milli.min(self.health_milli);
+        self.health_milli -= lost;
+        lost
+    }
+
+    /// `amount` times one multiplier of each of its status effects, capped at `limit`.
+    #[inline]
+    pub(crate) fn under_statuses(
+        &self,
+        rules: &Rules,
+        amount: i32,
+        limit: i32,
+        multiplier: impl Fn(&StatusEffect) -> u32,
+    ) -> i32 {
+        if self.status_bits == 0 {
+            return amount;
+        }
+        let present = (0..).zip(rules.statuses()).filter(|(index, _)| self.has_status(StatusId(*index)));
+        present.fold(amount, |amount, (_, status)| permille_of(amount, multiplier(status), limit))
+    }
+}
+
+#[inline]
+pub(crate) fn permille_of(amount: i32, permille: u32, limit: i32) -> i32 {
+    (i64::from(amount) * i64::from(permille) / 1000).min(limit.into()) as i32
+}

@@ -1,0 +1,125 @@
+//! Fighters and status effects as data.
+
+use alloc::{string::String, vec::Vec};
+
+use crate::{Angle, Move, MoveId};
+
+/// Everything about a fighter that a duel does not change.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fighter {
+    /// The size of its body.
+    pub radius_um: i32,
+    /// Full health.
+    pub health_milli: i32,
+    /// Full stamina.
+    pub stamina_milli: i32,
+    /// Stamina regained each tick, unless blocking or running.
+    pub stamina_regen_milli_per_tick: i32,
+    /// The wait for that, after stamina is spent.
+    pub stamina_delay_ticks: u32,
+    /// Poise damage that it takes to stagger. At zero, every hit does.
+    pub poise_milli: i32,
+    /// Time without a hit after which poise is full again.
+    pub poise_reset_ticks: u32,
+    /// Scales the hitstun of the first, second, … stagger in a row. The last entry repeats.
+    pub hitstun_decay_permille: Vec<u32>,
+    /// Time in control after which a stagger counts as the first again.
+    pub stagger_reset_ticks: u32,
+    /// Walking speed.
+    pub walk_um_per_tick: i32,
+    /// Running speed.
+    pub run_um_per_tick: i32,
+    /// How fast it turns toward the opponent, outside a move.
+    pub turn_per_tick: Angle,
+    /// How far to either side a block or parry covers. At zero it cannot block.
+    pub block_half_arc: Angle,
+    /// The share of damage that passes through its block.
+    pub block_damage_permille: u32,
+    /// Control lost when its block breaks.
+    pub guard_break_ticks: u32,
+    /// Control lost when its melee strike is parried.
+    pub parried_ticks: u32,
+    /// Its moves.
+    pub moves: Vec<Move>,
+}
+
+impl Default for Fighter {
+    /// A person-sized fighter with no moves, for 60 ticks a second.
+    fn default() -> Self {
+        Self {
+            radius_um: 400_000,
+            health_milli: 100_000,
+            stamina_milli: 100_000,
+            stamina_regen_milli_per_tick: 750,
+            stamina_delay_ticks: 42,
+            poise_milli: 0,
+            poise_reset_ticks: 300,
+            hitstun_decay_permille: Vec::new(),
+            stagger_reset_ticks: 30,
+            walk_um_per_tick: 50_000,
+            run_um_per_tick: 80_000,
+            turn_per_tick: Angle(1 << 11),
+            block_half_arc: Angle::QUARTER,
+            block_damage_permille: 0,
+            guard_break_ticks: 72,
+            parried_ticks: 90,
+            moves: Vec::new(),
+        }
+    }
+}
+
+impl Fighter {
+    /// Each move with its id.
+    pub fn moves_by_id(&self) -> impl Iterator<Item = (MoveId, &Move)> {
+        (0..=u8::MAX).map(MoveId).zip(&self.moves)
+    }
+
+    /// Whether it can raise a block.
+    #[inline]
+    pub fn can_block(&self) -> bool {
+        self.block_half_arc != Angle::ZERO
+    }
+}
+
+/// A status effect's place in the list given to [`Rules::new`](crate::Rules::new).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StatusId(pub u8);
+
+/// A timed effect on a fighter. Gaining it again restarts its time.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StatusEffect {
+    /// For reports only.
+    pub name: String,
+    /// How long it lasts.
+    pub duration_ticks: u32,
+    /// The time between pulses.
+    pub pulse_ticks: u32,
+    /// Health taken by each pulse.
+    pub pulse_damage_milli: i32,
+    /// Scales walking and running.
+    pub speed_permille: u32,
+    /// Scales the damage of the fighter's strikes.
+    pub damage_dealt_permille: u32,
+    /// Scales the damage of strikes on the fighter.
+    pub damage_taken_permille: u32,
+    /// Scales stamina regeneration.
+    pub stamina_regen_permille: u32,
+}
+
+impl Default for StatusEffect {
+    /// A second, at 60 ticks a second, that changes nothing.
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            duration_ticks: 60,
+            pulse_ticks: 60,
+            pulse_damage_milli: 0,
+            speed_permille: 1000,
+            damage_dealt_permille: 1000,
+            damage_taken_permille: 1000,
+            stamina_regen_permille: 1000,
+        }
+    }
+}

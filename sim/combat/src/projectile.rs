@@ -1,0 +1,108 @@
+//! Projectiles in flight.
+
+use crate::{Angle, Delivery, EventKind, Events, Rules, Side, State, Strike, StrikeId, Vector, limits};
+
+/// A strike on its way in a straight line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Projectile {
+    /// The strike that it carries.
+    pub strike: StrikeId,
+    /// Its centre.
+    pub position: Vector,
+    /// Its travel in a tick.
+    pub velocity: Vector,
+    /// Its size.
+    pub radius_um: i32,
+    pub(crate) direction: Angle,
+    pub(crate) last_tick: u32,
+    pub(crate) was_dodged: bool,
+}
+
+impl Projectile {
+    /// Whether its last tick of travel touched this body. The whole path counts, so that a fast
+    /// projectile cannot jump over its target.
+    pub(crate) fn swept(&self, centre: Vector, body_radius_um: i32) -> bool {
+        let reach_um = self.radius_um + body_radius_um;
+        let from_end = centre - self.position;
+        let from_start = from_end + self.velocity;
+        if from_start.dot(self.velocity) <= 0 {
+            from_start.is_within(reach_um)
+        } else if from_end.dot(self.velocity) >= 0 {
+            from_end.is_within(reach_um)
+        } else {
+            let across = i128::from(from_end.cross(self.velocity));
+            across * across <= i128::from(reach_um).pow(2) * i128::from(self.velocity.length_squared())
+        }
+    }
+}
+
+/// One fighter's projectiles, oldest first.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Volley {
+    count: usize,
+    slots: [Projectile; limits::PROJECTILES],
+}
+
+impl Volley {
+    #[inline]
+    pub fn in_flight(&self) -> &[Projectile] {
+        &self.slots[..self.count]
+    }
+
+    #[inline]
+    pub fn in_flight_mut(&mut self) -> &mut [Projectile] {
+        &mut self.slots[..self.count]
+    }
+
+    #[inline]
+    pub fn fly(&mut self, ticks: u32) {
+        for projectile in self.in_flight_mut() {
+            projectile.position = projectile.position + projectile.velocity.scaled(ticks as i32, 1);
+        }
+    }
+
+    pub fn end(&mut self, index: usize, tick: u32, side: Side, events: &mut Events) {
+        events.push(tick, side, EventKind::ProjectileEnded(self.slots[index].strike));
+        self.slots.copy_within(index + 1..self.count, index);
+        self.count -= 1;
+        self.slots[self.count] = Projectile::default();
+    }
+}
+
+impl State {
+    pub(crate) fn launch(&mut self, side: Side, id: StrikeId, strike: &Strike, events: &mut Events) {
+        let Delivery::Projectile { speed_um_per_tick, radius_um, flight_ticks } = strike.delivery else { return };
+        let (body, volley) = (&self.bodies[side as usize], &mut self.volleys[side as usize]);
+        if volley.count == limits::PROJECTILES {
+            volley.end(0, self.tick, side, events);
+        }
+        let direction = body.facing + strike.direction;
+        volley.slots[volley.count] = Projectile {
+            strike: id,
+            position: body.position,
+            velocity: Vector::along(direction, speed_um_per_tick),
+            radius_um,
+            direction,
+            last_tick: self.tick + flight_ticks - 1,
+            was_dodged: false,
+        };
+        volley.count += 1;
+        events.push(self.tick, side, EventKind::Launched(id));
+    }
+
+    /// A number of ticks in which none of this fighter's projectiles can connect or fall.
+    pub(crate) fn ticks_clear_of_projectiles(&self, rules: &Rules, side: Side) -> u32 {
+        let (target, target_radius_um) = (self.body(side.opponent()), rules.fighter(side.opponent()).radius_um);
+        let widest = |vector: Vector| i64::from(vector.x.abs().max(vector.y.abs()));
+        // Separation can displace a body too: by what both advanced, and once by an overlap at the wall.
+        let jostle_um = i64::from(target_radius_um) + i64::from(rules.fighter(side).radius_um);
+        let body_speeds = 4 * (widest(target.velocity) + widest(self.body(side).velocity)) + 8;
+        self.projectiles(side).iter().fold(u32::MAX, |clear, projectile| {
+            let reach_um = i64::from(projectile.radius_um + target_radius_um) + jostle_um;
+            let gap_um = (widest(target.position - projectile.position) - reach_um).max(0);
+            let ticks = gap_um / (widest(projectile.velocity) + body_speeds);
+            clear.min(ticks as u32).min(projectile.last_tick - self.tick)
+        })
+    }
+}

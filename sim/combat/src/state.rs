@@ -1,0 +1,144 @@
+//! The state of a duel, and the questions that it answers.
+
+use crate::projectile::Volley;
+use crate::{Activity, Angle, Body, Hindrance, MoveId, Projectile, Role, Rules, Vector};
+
+/// One of the two fighters. The rules treat them alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// The first fighter.
+    Player,
+    /// The second.
+    Enemy,
+}
+
+impl Side {
+    /// Both, in the order in which commands and fighters are given.
+    pub const BOTH: [Self; 2] = [Self::Player, Self::Enemy];
+
+    /// The other one.
+    #[inline]
+    pub fn opponent(self) -> Self {
+        match self {
+            Self::Player => Self::Enemy,
+            Self::Enemy => Self::Player,
+        }
+    }
+}
+
+/// All that a duel changes. It is plain data, so a copy is a point to rewind to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct State {
+    pub(crate) tick: u32,
+    /// The direction from the player to the enemy.
+    pub(crate) bearing: Angle,
+    pub(crate) bodies: [Body; 2],
+    pub(crate) volleys: [Volley; 2],
+}
+
+impl State {
+    /// Fresh fighters at these positions, brought inside the wall, facing each other.
+    pub fn new(rules: &Rules, positions: [Vector; 2]) -> Self {
+        let limit_um = rules.arena_radius_um();
+        let bodies = Side::BOTH.map(|side| {
+            let Vector { x, y } = positions[side as usize];
+            let position = Vector { x: x.clamp(-limit_um, limit_um), y: y.clamp(-limit_um, limit_um) };
+            Body::new(rules.fighter(side), position, Angle::ZERO)
+        });
+        let mut state = Self { tick: 0, bearing: Angle::ZERO, bodies, volleys: Default::default() };
+        state.move_bodies(rules);
+        state.bearing = state.offset(Side::Player).direction();
+        for side in Side::BOTH {
+            state.bodies[side as usize].facing = state.bearing(side);
+        }
+        state
+    }
+
+    /// Fresh fighters this far apart, either side of the centre, with the player to the west.
+    pub fn facing_off(rules: &Rules, distance_um: i32) -> Self {
+        let east = Vector { x: distance_um / 2, y: 0 };
+        Self::new(rules, [-east, east])
+    }
+
+    /// The tick that will be played next.
+    #[inline]
+    pub fn tick(&self) -> u32 {
+        self.tick
+    }
+
+    /// One of the fighters.
+    #[inline]
+    pub fn body(&self, side: Side) -> &Body {
+        &self.bodies[side as usize]
+    }
+
+    /// A fighter's projectiles in flight, oldest first.
+    #[inline]
+    pub fn projectiles(&self, side: Side) -> &[Projectile] {
+        self.volleys[side as usize].in_flight()
+    }
+
+    /// Whether either fighter is dead.
+    #[inline]
+    pub fn is_over(&self) -> bool {
+        self.bodies.iter().any(|body| body.activity == Activity::Dead)
+    }
+
+    /// From a fighter's centre to its opponent's.
+    #[inline]
+    pub fn offset(&self, side: Side) -> Vector {
+        self.body(side.opponent()).position - self.body(side).position
+    }
+
+    /// The direction from a fighter to its opponent.
+    #[inline]
+    pub fn bearing(&self, side: Side) -> Angle {
+        match side {
+            Side::Player => self.bearing,
+            Side::Enemy => self.bearing + Angle::HALF,
+        }
+    }
+
+    /// Where the opponent is from a fighter's facing: zero ahead, positive to the left.
+    #[inline]
+    pub fn relative_bearing(&self, side: Side) -> Angle {
+        self.bearing(side) - self.body(side).facing
+    }
+
+    /// The first tick on which the fighter's present move or stun lets this move start.
+    #[inline]
+    pub fn opening_tick(&self, rules: &Rules, side: Side, id: MoveId) -> u32 {
+        let body = self.body(side);
+        match body.activity {
+            Activity::Free | Activity::Blocking => self.tick,
+            Activity::Move(current) => {
+                body.since_tick + rules.move_of(side, current).opening_for(id, self.tick - body.since_tick)
+            }
+            Activity::Blockstun | Activity::Stunned(_) => body.free_tick,
+            Activity::Dead => u32::MAX,
+        }
+    }
+
+    /// The tick on which a move's cooldown ends, or `u32::MAX` once it has no charge left.
+    #[inline]
+    pub fn ready_tick(&self, rules: &Rules, side: Side, id: MoveId) -> u32 {
+        rules.meter(side, id).map_or(0, |meter| self.body(side).meter_ready_ticks[meter])
+    }
+
+    /// What would keep this move from starting on the next tick, if anything.
+    #[inline]
+    pub fn hindrance(&self, rules: &Rules, side: Side, id: MoveId) -> Option<Hindrance> {
+        let (body, definition) = (self.body(side), rules.move_of(side, id));
+        if self.opening_tick(rules, side, id) > self.tick {
+            Some(if body.current_move().is_some() { Hindrance::Committed } else { Hindrance::Stunned })
+        } else if self.ready_tick(rules, side, id) > self.tick {
+            Some(Hindrance::Cooldown)
+        } else if body.stamina_milli < definition.stamina_cost_milli {
+            Some(Hindrance::Stamina)
+        } else if definition.role == Role::Riposte && !self.body(side.opponent()).is_exposed {
+            Some(Hindrance::NoOpening)
+        } else {
+            None
+        }
+    }
+}
