@@ -3,7 +3,9 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use sparring_policy::{Contract, EngineChoice, Model, ModelFile, PolicyError, Scorer, runtime};
+use sparring_policy::{
+    Contract, EngineChoice, Model, ModelFile, PolicyError, Scorer, runtime, yardstick,
+};
 
 /// Too many for a branch predictor to learn.
 const ROWS: usize = 1 << 15;
@@ -41,20 +43,22 @@ fn time_ns(
 
 fn main() -> Result<(), PolicyError> {
     runtime::install()?;
-    let cases = [
-        ("ort, 1 row (the yardstick)", "torch-legacy", EngineChoice::Ort, 1, false),
-        ("ort, 256 rows", "torch-legacy", EngineChoice::Ort, 256, false),
-        ("builtin", "torch-legacy", EngineChoice::Builtin, 1, false),
-        ("builtin, each row waiting for the last", "torch-legacy", EngineChoice::Builtin, 1, true),
-        ("builtin, Tanh for Relu", "sb3-value-and-logits", EngineChoice::Builtin, 1, false),
+    let relu = ModelFile::read("tests/models/torch-legacy.onnx".as_ref())?;
+    let tanh = ModelFile::read("tests/models/sb3-value-and-logits.onnx".as_ref())?;
+    let scorer = |file, engine| Model::load(file, &Contract::new(7, 7), engine)?.scorer();
+    let mut cases = [
+        ("the yardstick", yardstick(&relu)?, 1, false),
+        ("ort, 1 row", scorer(&relu, EngineChoice::Ort)?, 1, false),
+        ("ort, 256 rows", scorer(&relu, EngineChoice::Ort)?, 256, false),
+        ("builtin", scorer(&relu, EngineChoice::Builtin)?, 1, false),
+        ("builtin, each row waiting for the last", scorer(&relu, EngineChoice::Builtin)?, 1, true),
+        ("builtin, Tanh for Relu", scorer(&tanh, EngineChoice::Builtin)?, 1, false),
     ];
     let observations = observations();
-    let mut timings_ns = cases.map(|_| Vec::new());
+    let mut timings_ns = cases.each_ref().map(|_| Vec::new());
     // The cases take turns, so that a slow spell of the machine falls on all of them.
     for _ in 0..ROUNDS {
-        for ((_, name, engine, rows, chained), timings_ns) in cases.iter().zip(&mut timings_ns) {
-            let file = ModelFile::read(format!("tests/models/{name}.onnx").as_ref())?;
-            let mut scorer = Model::load(&file, &Contract::new(7, 7), *engine)?.scorer()?;
+        for ((_, scorer, rows, chained), timings_ns) in cases.iter_mut().zip(&mut timings_ns) {
             timings_ns.push(time_ns(scorer.as_mut(), &observations, *rows, *chained)?);
         }
     }

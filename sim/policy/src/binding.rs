@@ -206,6 +206,9 @@ fn choose_output<'a>(file: &'a ModelFile, contract: &Contract) -> Result<&'a Por
     let widest = candidates.iter().filter_map(|output| output.width()).max();
     match (fitting.as_slice(), widest) {
         ([only], _) => Ok(only),
+        ([], Some(width)) if contract.output.is_some() => {
+            Err(Misfit { cause: wrong_score_count(width, contract.actions), fix: NAME_ONE })
+        }
         ([], Some(width)) if width > 1 && (!gives_a_choice || candidates.len() == 1) => {
             Err(Misfit { cause: wrong_score_count(width, contract.actions), fix: MATCH_COUNTS })
         }

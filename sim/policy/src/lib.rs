@@ -32,5 +32,7 @@ pub use error::PolicyError;
 pub use file::{MAX_MODEL_BYTES, ModelFile};
 pub use fit::Fit;
 pub use model::{Engine, EngineChoice, Model, Scorer};
+#[doc(hidden)]
+pub use ort_engine::yardstick::yardstick;
 pub use port::Port;
 pub use scores::softmax;

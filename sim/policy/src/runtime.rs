@@ -23,6 +23,8 @@ const WHEEL_PYTHON_VERSION: &str = "3.11";
 
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
+const STAGING_FOLDER: &str = "staging";
+
 const TELEMETRY_SWITCH: &str = "ORT_DISABLE_TELEMETRY";
 
 /// The library that would be loaded: `ORT_DYLIB_PATH` if that is set, or else the installed one.
@@ -54,7 +56,13 @@ pub fn install() -> Result<PathBuf, PolicyError> {
     lock.lock().map_err(disk_fault)?;
     // Whoever held the lock may have done the work.
     if !library.is_file() {
-        let staging = tempfile::tempdir_in(&folder).map_err(disk_fault)?;
+        // One fixed name, so that what a killed install left behind is cleared by the next.
+        _ = fs::remove_dir_all(folder.join(STAGING_FOLDER));
+        let staging = tempfile::Builder::new()
+            .prefix(STAGING_FOLDER)
+            .rand_bytes(0)
+            .tempdir_in(&folder)
+            .map_err(disk_fault)?;
         download_wheel(staging.path())?;
         for wheel in fs::read_dir(staging.path())
             .and_then(Iterator::collect::<io::Result<Vec<_>>>)

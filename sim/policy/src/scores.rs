@@ -1,5 +1,8 @@
 //! Moves between logits and probabilities, with the same bits on every platform.
 
+/// A tree ensemble gives one class 1 − p, which rounding can leave just under zero. That counts as zero.
+pub(crate) const LOWEST_PROBABILITY: f32 = -1e-5;
+
 /// What the numbers of a model's output mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Head {
@@ -13,7 +16,11 @@ impl Head {
     pub fn make_logits(self, scores: &mut [f32]) {
         if self == Self::Probabilities {
             for score in scores {
-                *score = libm::logf(*score);
+                *score = libm::logf(if (LOWEST_PROBABILITY..0.0).contains(score) {
+                    0.0
+                } else {
+                    *score
+                });
             }
         }
     }
@@ -47,6 +54,14 @@ mod tests {
         let mut probabilities = [0.0; 3];
         softmax(&[1000.0, f32::NEG_INFINITY, 1000.0], &mut probabilities);
         assert_eq!(probabilities, [0.5, 0.0, 0.5]);
+    }
+
+    #[test]
+    fn probabilities_become_logarithms_and_nonsense_becomes_nan() {
+        let mut scores = [1.0, 0.0, -1e-7, -0.5, f32::NAN];
+        Head::Probabilities.make_logits(&mut scores);
+        assert_eq!(scores[..3], [0.0, f32::NEG_INFINITY, f32::NEG_INFINITY]);
+        assert!(scores[3].is_nan() && scores[4].is_nan());
     }
 
     #[test]

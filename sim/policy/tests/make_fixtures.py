@@ -101,6 +101,7 @@ def forests() -> None:
 def refused() -> None:
     save("samples", [DENSE, node("noise = RandomUniformLike z"), node("y = Add z noise")])
     save("training-dropout", [DENSE, node("y = Dropout z ratio on")], ratio=np.float32(0.5), on=np.bool_(True))
+    save("softmax-over-batch", [DENSE, node("y = Softmax z", axis=0)])
     save("recurrent", [DENSE, node("y = Add z state")], [port("x"), port("state")])
     save("future-opset", PLAIN, versions=(8, 99))
     save("future-format", PLAIN, versions=(99, 17))

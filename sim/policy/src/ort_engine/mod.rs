@@ -2,6 +2,7 @@
 
 mod probe;
 mod values;
+pub mod yardstick;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -45,8 +46,8 @@ impl OrtModel {
             head: Head::Logits,
             rows_per_run: 1,
         };
-        let findings = probe::probe(&model, &mut model.session()?)?;
-        model.head = fit.head.unwrap_or(findings.head);
+        let findings = probe::probe(&model, fit.head, &mut model.session()?)?;
+        model.head = findings.head;
         model.rows_per_run = if findings.batches { MAX_BATCH_ROWS } else { 1 };
         Ok(model)
     }

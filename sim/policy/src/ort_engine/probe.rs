@@ -5,7 +5,7 @@ use ort::session::Session;
 use super::{MAX_BATCH_ROWS, OrtModel};
 use crate::PolicyError;
 use crate::binding::{Batch, Binding, EXPORT_LOGITS};
-use crate::scores::Head;
+use crate::scores::{Head, LOWEST_PROBABILITY};
 
 /// With their remainders, these reach each way in which the runtime's kernels split a batch.
 const BATCH_SIZES: [usize; 7] = [2, 3, 5, 12, 31, 100, MAX_BATCH_ROWS];
@@ -18,7 +18,11 @@ pub struct Findings {
     pub batches: bool,
 }
 
-pub fn probe(model: &OrtModel, session: &mut Session) -> Result<Findings, PolicyError> {
+pub fn probe(
+    model: &OrtModel,
+    declared_head: Option<Head>,
+    session: &mut Session,
+) -> Result<Findings, PolicyError> {
     let binding = &model.binding;
     let (observations, legal) = made_up_rows(binding);
     let mut run = |rows_per_run| {
@@ -35,12 +39,23 @@ pub fn probe(model: &OrtModel, session: &mut Session) -> Result<Findings, Policy
         );
         return Err(PolicyError::input(&model.path, problem));
     }
+    if declared_head == Some(Head::Probabilities)
+        && binding.actions > 1
+        && alone.iter().all(|score| *score == 1.0)
+    {
+        let problem = "it gives every action a probability of 1, as a Softmax over the batch axis does. \
+                       Export it with `softmax(dim=-1)`, or with no softmax";
+        return Err(PolicyError::input(&model.path, problem));
+    }
     let is_dynamic =
         binding.masks.iter().chain([&binding.observation]).all(|feed| feed.batch == Batch::Dynamic);
     // Some exports declare a dynamic axis and then fail on a second row. They still run one row at a time.
     let batches = is_dynamic
         && BATCH_SIZES.iter().all(|size| run(*size).is_ok_and(|it| same_bits(&alone, &it)));
-    Ok(Findings { head: apparent_head(&alone, binding.actions), batches })
+    Ok(Findings {
+        head: declared_head.unwrap_or_else(|| apparent_head(&alone, binding.actions)),
+        batches,
+    })
 }
 
 /// Half of the rows lie in [0, 1], as most features do, and half in [−1, 1]. Every other row has all actions legal.
@@ -78,7 +93,7 @@ fn apparent_head(scores: &[f32], actions: usize) -> Head {
         .filter(|row| !row.iter().any(|score| score.is_nan()))
         .peekable();
     let is_distribution = |row: &[f32]| {
-        row.iter().all(|score| *score >= 0.0)
+        row.iter().all(|score| *score >= LOWEST_PROBABILITY)
             && (row.iter().sum::<f32>() - 1.0).abs() <= PROBABILITY_SUM_TOLERANCE
     };
     if rows.peek().is_some() && rows.all(is_distribution) {

@@ -229,6 +229,17 @@ fn a_nan_score_reaches_the_caller() {
 }
 
 #[test]
+fn the_yardstick_runs_the_model() {
+    let expected = logits(&load("models/torch-legacy", Ort), &[0.5; 7]);
+    let mut yardstick =
+        sparring_policy::yardstick(&ModelFile::read(&path("models/torch-legacy")).unwrap())
+            .unwrap();
+    let mut found = [0.0; 7];
+    yardstick.score(&[0.5; 7], &[0x7f], &mut found).unwrap();
+    assert_eq!(found[..], expected);
+}
+
+#[test]
 fn threads_share_a_model() {
     for engine in [Builtin, Ort] {
         let (model, rows) = (load("models/torch-default", engine), observations());

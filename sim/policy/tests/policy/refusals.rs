@@ -17,6 +17,7 @@ fn a_model_that_cannot_serve_is_refused_on_either_engine() {
         ("fixtures/infinite-weight", &["`bias`", "not a finite number"]),
         ("fixtures/samples", &["RandomUniformLike", "returns the logits"]),
         ("fixtures/training-dropout", &["different scores", "eval()"]),
+        ("fixtures/softmax-over-batch", &["probability of 1", "dim=-1"]),
         ("fixtures/recurrent", &["input `state`", "no recurrent state"]),
         ("fixtures/two-heads", &["2 outputs", "`policy.output`", "`other`"]),
         ("fixtures/future-opset", &["opset is 99", "at most 28"]),

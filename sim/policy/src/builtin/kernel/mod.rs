@@ -1,7 +1,7 @@
 //! The forward pass, written once over a vector type. Its order of operations is part of every digest:
 //!
 //! - A hidden output starts from zero, takes one fused multiply-add for each input in rising order, and then its
-//!   bias: of the orders tried, this stays closest to ONNX Runtime. After the first layer, zero inputs are left out.
+//!   bias: that stays closer to ONNX Runtime than the bias first. After the first layer, zero inputs are left out.
 //! - A score is summed in 16 lanes, lane `l` taking inputs `l`, `l + 16` and so on by fused multiply-add. The lanes
 //!   are folded in halves (`l` with `l + 8`, then 4, 2 and 1), and the bias is added last. A few scores fill no
 //!   vector, and one chain of 64 multiply-adds each would take longer than all the layers before.
