@@ -1,6 +1,8 @@
 //! One fighter's part of the state.
 
-use crate::{Angle, Command, ControlLoss, Fighter, MoveId, Rules, StatusEffect, StatusId, Vector, limits};
+use crate::{
+    Angle, Command, ControlLoss, Fighter, MoveId, Rules, StatusEffect, StatusId, Vector, limits,
+};
 
 /// What a fighter is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -142,7 +144,8 @@ impl Body {
     /// Its poise on `tick`, if nothing hits it before then.
     #[inline]
     pub fn poise_milli(&self, fighter: &Fighter, tick: u32) -> i32 {
-        let is_dented = self.last_hit_tick.is_some_and(|hit_tick| tick < hit_tick + fighter.poise_reset_ticks);
+        let is_dented =
+            self.last_hit_tick.is_some_and(|hit_tick| tick < hit_tick + fighter.poise_reset_ticks);
         fighter.poise_milli - if is_dented { self.poise_lost_milli } else { 0 }
     }
 
@@ -180,7 +183,8 @@ impl Body {
         if self.status_bits == 0 {
             return amount;
         }
-        let present = (0..).zip(rules.statuses()).filter(|(index, _)| self.has_status(StatusId(*index)));
+        let present =
+            (0..).zip(rules.statuses()).filter(|(index, _)| self.has_status(StatusId(*index)));
         present.fold(amount, |amount, (_, status)| permille_of(amount, multiplier(status), limit))
     }
 }

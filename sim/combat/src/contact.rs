@@ -2,8 +2,8 @@
 
 use crate::body::permille_of;
 use crate::{
-    Activity, Angle, Contact, ControlLoss, Delivery, EventKind, Events, Rules, Side, State, Strike, StrikeId, Threat,
-    Vector, limits,
+    Activity, Angle, Contact, ControlLoss, Delivery, EventKind, Events, Rules, Side, State, Strike,
+    StrikeId, Threat, Vector, limits,
 };
 
 /// How a fighter stood before any of this tick's contacts, which makes trades possible.
@@ -28,24 +28,40 @@ struct Arrival<'a> {
 impl State {
     #[inline]
     pub(crate) fn resolve_contacts(&mut self, rules: &Rules, events: &mut Events) {
-        let swings = [self.connecting_swing(rules, Side::Player), self.connecting_swing(rules, Side::Enemy)];
-        if swings != [None, None] || self.volleys.iter().any(|volley| !volley.in_flight().is_empty()) {
+        let swings =
+            [self.connecting_swing(rules, Side::Player), self.connecting_swing(rules, Side::Enemy)];
+        if swings != [None, None]
+            || self.volleys.iter().any(|volley| !volley.in_flight().is_empty())
+        {
             self.resolve_arrivals(rules, swings, events);
         }
     }
 
-    fn resolve_arrivals(&mut self, rules: &Rules, swings: [Option<StrikeId>; 2], events: &mut Events) {
+    fn resolve_arrivals(
+        &mut self,
+        rules: &Rules,
+        swings: [Option<StrikeId>; 2],
+        events: &mut Events,
+    ) {
         let stances = Side::BOTH.map(|side| self.stance(rules, side));
         let mut parried = [false; 2];
         for side in Side::BOTH {
             if let Some(id) = swings[side as usize] {
-                parried[side as usize] = self.resolve_swing(rules, side, id, stances, events) == Contact::Parried;
+                parried[side as usize] =
+                    self.resolve_swing(rules, side, id, stances, events) == Contact::Parried;
             }
             self.resolve_projectiles(rules, side, stances, events);
         }
         // Last, so that reeling from a parry never colours the other contacts of this tick.
         for side in Side::BOTH.into_iter().filter(|&side| parried[side as usize]) {
-            self.stun(rules, side, ControlLoss::Hitstun, rules.fighter(side).parried_ticks, Vector::ZERO, events);
+            self.stun(
+                rules,
+                side,
+                ControlLoss::Hitstun,
+                rules.fighter(side).parried_ticks,
+                Vector::ZERO,
+                events,
+            );
             let body = &mut self.bodies[side as usize];
             body.is_exposed = !body.has_control();
         }
@@ -75,7 +91,9 @@ impl State {
             is_parrying: definition.is_some_and(|definition| definition.parry.contains(elapsed)),
             is_armoured: definition.is_some_and(|definition| definition.armour.contains(elapsed)),
             is_blocking: body.is_blocking(),
-            dealt_permille: body.under_statuses(rules, 1000, most, |status| status.damage_dealt_permille) as u32,
+            dealt_permille: body
+                .under_statuses(rules, 1000, most, |status| status.damage_dealt_permille)
+                as u32,
         }
     }
 
@@ -87,24 +105,44 @@ impl State {
         stances: [Stance; 2],
         events: &mut Events,
     ) -> Contact {
-        let arrival = Arrival { attacker: side, id, strike: strike_of(rules, side, id), travel: self.bearing(side) };
+        let arrival = Arrival {
+            attacker: side,
+            id,
+            strike: strike_of(rules, side, id),
+            travel: self.bearing(side),
+        };
         let bit = 1 << id.index;
         let was_dodged = self.body(side).strikes_dodged & bit != 0;
         let contact = self.receive(rules, &arrival, stances, was_dodged, events);
         let body = &mut self.bodies[side as usize];
-        *(if contact == Contact::Dodged { &mut body.strikes_dodged } else { &mut body.strikes_spent }) |= bit;
+        *(if contact == Contact::Dodged {
+            &mut body.strikes_dodged
+        } else {
+            &mut body.strikes_spent
+        }) |= bit;
         contact
     }
 
-    fn resolve_projectiles(&mut self, rules: &Rules, side: Side, stances: [Stance; 2], events: &mut Events) {
+    fn resolve_projectiles(
+        &mut self,
+        rules: &Rules,
+        side: Side,
+        stances: [Stance; 2],
+        events: &mut Events,
+    ) {
         self.volleys[side as usize].fly(1);
         let mut index = 0;
         while let Some(&projectile) = self.projectiles(side).get(index) {
             let mut is_spent = projectile.last_tick == self.tick;
-            if projectile.swept(self.body(side.opponent()).position, rules.fighter(side.opponent()).radius_um) {
+            if projectile.swept(
+                self.body(side.opponent()).position,
+                rules.fighter(side.opponent()).radius_um,
+            ) {
                 let (id, travel) = (projectile.strike, projectile.direction);
-                let arrival = Arrival { attacker: side, id, strike: strike_of(rules, side, id), travel };
-                is_spent |= self.receive(rules, &arrival, stances, projectile.was_dodged, events) != Contact::Dodged;
+                let arrival =
+                    Arrival { attacker: side, id, strike: strike_of(rules, side, id), travel };
+                is_spent |= self.receive(rules, &arrival, stances, projectile.was_dodged, events)
+                    != Contact::Dodged;
                 self.volleys[side as usize].in_flight_mut()[index].was_dodged = true;
             }
             if is_spent {
@@ -128,7 +166,8 @@ impl State {
         let body = &mut self.bodies[side as usize];
         let off_centre = (arrival.travel + Angle::HALF - body.facing).magnitude();
         // A fighter that cannot block still parries whatever is in front of it.
-        let is_covered = off_centre <= if fighter.can_block() { fighter.block_half_arc.0 } else { Angle::QUARTER.0 };
+        let is_covered = off_centre
+            <= if fighter.can_block() { fighter.block_half_arc.0 } else { Angle::QUARTER.0 };
         let meets_block = stance.is_blocking && is_covered;
         let contact = if stance.is_invulnerable {
             Contact::Dodged
@@ -141,7 +180,11 @@ impl State {
         };
 
         let most = limits::POINTS_MILLI;
-        let dealt = permille_of(strike.damage_milli, stances[arrival.attacker as usize].dealt_permille, most);
+        let dealt = permille_of(
+            strike.damage_milli,
+            stances[arrival.attacker as usize].dealt_permille,
+            most,
+        );
         let taken = body.under_statuses(rules, dealt, most, |status| status.damage_taken_permille);
         let damage_milli = body.lose_health(match contact {
             Contact::Hit => taken,
@@ -149,7 +192,11 @@ impl State {
             Contact::Parried | Contact::Dodged => 0,
         });
         if contact != Contact::Dodged || !was_dodged {
-            events.push(self.tick, arrival.attacker, EventKind::Struck { strike: arrival.id, contact, damage_milli });
+            events.push(
+                self.tick,
+                arrival.attacker,
+                EventKind::Struck { strike: arrival.id, contact, damage_milli },
+            );
         }
 
         match contact {
@@ -160,7 +207,14 @@ impl State {
         contact
     }
 
-    fn take_hit(&mut self, rules: &Rules, arrival: &Arrival<'_>, stance: Stance, meets_block: bool, events: &mut Events) {
+    fn take_hit(
+        &mut self,
+        rules: &Rules,
+        arrival: &Arrival<'_>,
+        stance: Stance,
+        meets_block: bool,
+        events: &mut Events,
+    ) {
         let (side, strike, tick) = (arrival.attacker.opponent(), arrival.strike, self.tick);
         let (fighter, loss) = (rules.fighter(side), strike.control_loss());
         let body = &mut self.bodies[side as usize];
@@ -177,12 +231,16 @@ impl State {
         if meets_block && strike.threat == Threat::GuardBreak {
             self.break_block(rules, arrival, events);
         } else if staggers {
-            let is_in_a_row = body.control_tick.is_some_and(|free| tick < free + fighter.stagger_reset_ticks);
-            body.staggers_in_a_row = if is_in_a_row { body.staggers_in_a_row.saturating_add(1) } else { 0 };
+            let is_in_a_row =
+                body.control_tick.is_some_and(|free| tick < free + fighter.stagger_reset_ticks);
+            body.staggers_in_a_row =
+                if is_in_a_row { body.staggers_in_a_row.saturating_add(1) } else { 0 };
             let decay = &fighter.hitstun_decay_permille;
             let permille = decay.get(usize::from(body.staggers_in_a_row)).or(decay.last());
             let ticks = match permille {
-                Some(permille) if loss == ControlLoss::Hitstun => (strike.hitstun_ticks * permille + 500) / 1000,
+                Some(permille) if loss == ControlLoss::Hitstun => {
+                    (strike.hitstun_ticks * permille + 500) / 1000
+                }
                 _ => strike.hitstun_ticks,
             };
             self.stun(rules, side, loss, ticks, arrival.slide(ticks), events);
@@ -215,7 +273,15 @@ impl State {
     }
 
     /// Takes control away for `ticks`, counting this one. It never shortens a stun.
-    fn stun(&mut self, rules: &Rules, side: Side, loss: ControlLoss, ticks: u32, slide: Vector, events: &mut Events) {
+    fn stun(
+        &mut self,
+        rules: &Rules,
+        side: Side,
+        loss: ControlLoss,
+        ticks: u32,
+        slide: Vector,
+        events: &mut Events,
+    ) {
         let had_control = self.body(side).has_control();
         if ticks == 0 || (!had_control && self.tick + ticks <= self.body(side).free_tick) {
             return;

@@ -72,7 +72,9 @@ impl Vector {
     #[inline]
     pub fn along(direction: Angle, length_um: i32) -> Self {
         let step = (usize::from(direction.0) + 32) >> 6;
-        let part = |step: usize| (i64::from(SINE[step % SINE_STEPS]) * i64::from(length_um) / SINE_ONE) as i32;
+        let part = |step: usize| {
+            (i64::from(SINE[step % SINE_STEPS]) * i64::from(length_um) / SINE_ONE) as i32
+        };
         Self { x: part(step + SINE_STEPS / 4), y: part(step) }
     }
 
@@ -118,7 +120,8 @@ impl Vector {
     /// This times `numerator / denominator`, rounded toward zero.
     #[inline]
     pub fn scaled(self, numerator: i32, denominator: i32) -> Self {
-        let part = |value: i32| (i64::from(value) * i64::from(numerator) / i64::from(denominator)) as i32;
+        let part =
+            |value: i32| (i64::from(value) * i64::from(numerator) / i64::from(denominator)) as i32;
         Self { x: part(self.x), y: part(self.y) }
     }
 }

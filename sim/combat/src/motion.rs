@@ -50,9 +50,8 @@ impl State {
     /// Glides in one stride if nothing is touched on the way and no turn lags behind.
     #[inline]
     fn glide_at_once(&mut self, rules: &Rules, ticks: u32) -> bool {
-        let is_locked_on = |side: Side| {
-            self.body(side).turn_per_tick == 0 || self.relative_bearing(side).0 == 0
-        };
+        let is_locked_on =
+            |side: Side| self.body(side).turn_per_tick == 0 || self.relative_bearing(side).0 == 0;
         if !Side::BOTH.into_iter().all(is_locked_on) {
             return false;
         }
@@ -60,8 +59,10 @@ impl State {
         let mut ends = [Vector::ZERO; 2];
         for side in Side::BOTH {
             let body = self.body(side);
-            let end = |start: i32, speed: i32| i64::from(start) + i64::from(speed) * i64::from(ticks);
-            let (x, y) = (end(body.position.x, body.velocity.x), end(body.position.y, body.velocity.y));
+            let end =
+                |start: i32, speed: i32| i64::from(start) + i64::from(speed) * i64::from(ticks);
+            let (x, y) =
+                (end(body.position.x, body.velocity.x), end(body.position.y, body.velocity.y));
             let room_um = i64::from(room_um(rules, side));
             // The arena is convex, so a straight path that ends inside it never left it.
             if x.abs().max(y.abs()) > room_um || x * x + y * y > room_um * room_um {
@@ -123,13 +124,16 @@ impl State {
         let distance_um = offset.length_um();
         // Two micrometres more than the overlap make up for rounding toward zero.
         let overlap = offset.scaled(contact_um + 2 - distance_um, distance_um);
-        let advance = |velocity: Vector| (velocity.dot(offset).max(0) / i64::from(distance_um)) as i32;
+        let advance =
+            |velocity: Vector| (velocity.dot(offset).max(0) / i64::from(distance_um)) as i32;
         let [player, enemy] = &mut self.bodies;
-        let (player_share, enemy_share) = match (advance(player.velocity), advance(-enemy.velocity)) {
+        let (player_share, enemy_share) = match (advance(player.velocity), advance(-enemy.velocity))
+        {
             (0, 0) => (1, 1),
             shares => shares,
         };
-        player.position = player.position - overlap.scaled(player_share, player_share + enemy_share);
+        player.position =
+            player.position - overlap.scaled(player_share, player_share + enemy_share);
         enemy.position = enemy.position + overlap.scaled(enemy_share, player_share + enemy_share);
     }
 }

@@ -266,7 +266,10 @@ impl Move {
     pub fn protection(&self) -> Span {
         let travelled = self.motion.last().map_or(0, |motion| motion.span.end);
         let after_travel = Span { start: travelled, end: self.total_ticks() };
-        [self.invulnerable, self.parry].into_iter().find(|span| !span.is_empty()).unwrap_or(after_travel)
+        [self.invulnerable, self.parry]
+            .into_iter()
+            .find(|span| !span.is_empty())
+            .unwrap_or(after_travel)
     }
 
     /// The first of its ticks, from `elapsed` on, on which `next` may start.

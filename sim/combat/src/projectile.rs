@@ -1,6 +1,8 @@
 //! Projectiles in flight.
 
-use crate::{Angle, Delivery, EventKind, Events, Rules, Side, State, Strike, StrikeId, Vector, limits};
+use crate::{
+    Angle, Delivery, EventKind, Events, Rules, Side, State, Strike, StrikeId, Vector, limits,
+};
 
 /// A strike on its way in a straight line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,7 +34,8 @@ impl Projectile {
             from_end.is_within(reach_um)
         } else {
             let across = i128::from(from_end.cross(self.velocity));
-            across * across <= i128::from(reach_um).pow(2) * i128::from(self.velocity.length_squared())
+            across * across
+                <= i128::from(reach_um).pow(2) * i128::from(self.velocity.length_squared())
         }
     }
 }
@@ -71,8 +74,17 @@ impl Volley {
 }
 
 impl State {
-    pub(crate) fn launch(&mut self, side: Side, id: StrikeId, strike: &Strike, events: &mut Events) {
-        let Delivery::Projectile { speed_um_per_tick, radius_um, flight_ticks } = strike.delivery else { return };
+    pub(crate) fn launch(
+        &mut self,
+        side: Side,
+        id: StrikeId,
+        strike: &Strike,
+        events: &mut Events,
+    ) {
+        let Delivery::Projectile { speed_um_per_tick, radius_um, flight_ticks } = strike.delivery
+        else {
+            return;
+        };
         let (body, volley) = (&self.bodies[side as usize], &mut self.volleys[side as usize]);
         if volley.count == limits::PROJECTILES {
             volley.end(0, self.tick, side, events);
@@ -93,7 +105,8 @@ impl State {
 
     /// A number of ticks in which none of this fighter's projectiles can connect or fall.
     pub(crate) fn ticks_clear_of_projectiles(&self, rules: &Rules, side: Side) -> u32 {
-        let (target, target_radius_um) = (self.body(side.opponent()), rules.fighter(side.opponent()).radius_um);
+        let (target, target_radius_um) =
+            (self.body(side.opponent()), rules.fighter(side.opponent()).radius_um);
         let widest = |vector: Vector| i64::from(vector.x.abs().max(vector.y.abs()));
         // Separation can displace a body too: by what both advanced, and once by an overlap at the wall.
         let jostle_um = i64::from(target_radius_um) + i64::from(rules.fighter(side).radius_um);

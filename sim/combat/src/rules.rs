@@ -46,7 +46,11 @@ impl core::error::Error for RulesError {}
 
 impl Rules {
     /// Checks the data and prepares it for play. The fighters are the player, then the enemy.
-    pub fn new(arena_radius_um: i32, fighters: [Fighter; 2], statuses: Vec<StatusEffect>) -> Result<Self, RulesError> {
+    pub fn new(
+        arena_radius_um: i32,
+        fighters: [Fighter; 2],
+        statuses: Vec<StatusEffect>,
+    ) -> Result<Self, RulesError> {
         let fault = |side, definition: Option<&Move>, requirement| RulesError {
             side,
             move_name: definition.map(|definition| definition.name.clone()),
@@ -66,9 +70,19 @@ impl Rules {
             return Err(fault(None, None, requirement));
         }
         let evasions = fighters.each_ref().map(|fighter| {
-            fighter.moves_by_id().filter(|(_, definition)| definition.is_evasion()).map(|(id, _)| id).collect()
+            fighter
+                .moves_by_id()
+                .filter(|(_, definition)| definition.is_evasion())
+                .map(|(id, _)| id)
+                .collect()
         });
-        Ok(Self { arena_radius_um, tables: fighters.each_ref().map(tables_of), evasions, fighters, statuses })
+        Ok(Self {
+            arena_radius_um,
+            tables: fighters.each_ref().map(tables_of),
+            evasions,
+            fighters,
+            statuses,
+        })
     }
 
     /// The distance from the arena's centre to its wall.
@@ -147,11 +161,17 @@ fn check_speeds(speeds: &[i32]) -> Checked {
 }
 
 fn check_times(times: &[u32]) -> Checked {
-    require(times.iter().all(|&ticks| ticks <= limits::SPAN_TICKS), "times must be at most 14,400 ticks")
+    require(
+        times.iter().all(|&ticks| ticks <= limits::SPAN_TICKS),
+        "times must be at most 14,400 ticks",
+    )
 }
 
 fn check_scales(scales: &[u32]) -> Checked {
-    require(scales.iter().all(|&scale| scale <= limits::SCALE_PERMILLE), "multipliers must be at most 10")
+    require(
+        scales.iter().all(|&scale| scale <= limits::SCALE_PERMILLE),
+        "multipliers must be at most 10",
+    )
 }
 
 fn check_status_id(id: Option<StatusId>, status_count: usize) -> Checked {
@@ -161,7 +181,10 @@ fn check_status_id(id: Option<StatusId>, status_count: usize) -> Checked {
 fn check_statuses(statuses: &[StatusEffect]) -> Checked {
     require(statuses.len() <= limits::STATUS_EFFECTS, "there can be at most 8 status effects")?;
     statuses.iter().try_for_each(|status| {
-        require(status.duration_ticks > 0 && status.pulse_ticks > 0, "a status effect's times must be at least a tick")?;
+        require(
+            status.duration_ticks > 0 && status.pulse_ticks > 0,
+            "a status effect's times must be at least a tick",
+        )?;
         check_times(&[status.duration_ticks, status.pulse_ticks])?;
         check_points(&[status.pulse_damage_milli])?;
         check_scales(&[status.speed_permille, status.stamina_regen_permille])?;
@@ -172,16 +195,24 @@ fn check_statuses(statuses: &[StatusEffect]) -> Checked {
 fn check_fighter(fighter: &Fighter) -> Checked {
     require(fighter.moves.len() <= limits::MOVES, "a fighter can have at most 255 moves")?;
     require(
-        fighter.moves.iter().filter(|definition| is_metered(definition)).count() <= limits::METERED_MOVES,
+        fighter.moves.iter().filter(|definition| is_metered(definition)).count()
+            <= limits::METERED_MOVES,
         "at most 32 of a fighter's moves can have a cooldown or charges",
     )?;
-    require(fighter.health_milli > 0 && fighter.stamina_milli > 0, "health and stamina must be above 0")?;
+    require(
+        fighter.health_milli > 0 && fighter.stamina_milli > 0,
+        "health and stamina must be above 0",
+    )?;
     require(fighter.radius_um >= 10_000, "a fighter's radius must be at least 1 cm")?;
     check_points(&[fighter.health_milli, fighter.stamina_milli, fighter.poise_milli])?;
     check_points(&[fighter.stamina_regen_milli_per_tick])?;
     check_lengths(&[fighter.radius_um])?;
     check_speeds(&[fighter.walk_um_per_tick, fighter.run_um_per_tick])?;
-    check_times(&[fighter.stamina_delay_ticks, fighter.poise_reset_ticks, fighter.stagger_reset_ticks])?;
+    check_times(&[
+        fighter.stamina_delay_ticks,
+        fighter.poise_reset_ticks,
+        fighter.stagger_reset_ticks,
+    ])?;
     check_times(&[fighter.guard_break_ticks, fighter.parried_ticks])?;
     check_scales(&fighter.hitstun_decay_permille)?;
     check_scales(&[fighter.block_damage_permille])
@@ -189,7 +220,8 @@ fn check_fighter(fighter: &Fighter) -> Checked {
 
 /// Whether the spans are not empty, in order, apart, and inside `bounds`.
 fn are_ordered(mut spans: impl Iterator<Item = Span>, bounds: Span) -> bool {
-    let follow = |earliest, span: Span| (earliest <= span.start && !span.is_empty()).then_some(span.end);
+    let follow =
+        |earliest, span: Span| (earliest <= span.start && !span.is_empty()).then_some(span.end);
     spans.try_fold(bounds.start, follow).is_some_and(|end| end <= bounds.end)
 }
 
@@ -197,7 +229,10 @@ fn check_move(definition: &Move, status_count: usize) -> Checked {
     check_times(&[definition.windup_ticks, definition.active_ticks, definition.recovery_ticks])?;
     let total = definition.total_ticks();
     require((1..=limits::SPAN_TICKS).contains(&total), "it must last from 1 to 14,400 ticks")?;
-    require(definition.cooldown_ticks <= limits::DUEL_TICKS, "its cooldown must be at most 1,000,000 ticks")?;
+    require(
+        definition.cooldown_ticks <= limits::DUEL_TICKS,
+        "its cooldown must be at most 1,000,000 ticks",
+    )?;
     require(
         definition.cue_tick <= definition.windup_ticks && definition.cue_tick < total,
         "its cue must come no later than the end of its windup",
@@ -205,12 +240,19 @@ fn check_move(definition: &Move, status_count: usize) -> Checked {
     check_points(&[definition.stamina_cost_milli, definition.heal_milli])?;
     check_status_id(definition.grants, status_count)?;
     require(
-        definition.windup_ticks < total || (definition.heal_milli == 0 && definition.grants.is_none()),
+        definition.windup_ticks < total
+            || (definition.heal_milli == 0 && definition.grants.is_none()),
         "it needs a tick after its windup in which to take effect",
     )?;
 
-    let active = Span { start: definition.windup_ticks, end: definition.windup_ticks + definition.active_ticks };
-    require(definition.strikes.len() <= limits::STRIKES_PER_MOVE, "it can have at most 16 hit windows")?;
+    let active = Span {
+        start: definition.windup_ticks,
+        end: definition.windup_ticks + definition.active_ticks,
+    };
+    require(
+        definition.strikes.len() <= limits::STRIKES_PER_MOVE,
+        "it can have at most 16 hit windows",
+    )?;
     require(
         are_ordered(definition.strikes.iter().map(|strike| strike.window), active),
         "its hit windows must last a tick or more, in order, without overlap, inside its active time",
@@ -222,18 +264,32 @@ fn check_move(definition: &Move, status_count: usize) -> Checked {
     definition.strikes.iter().try_for_each(|strike| check_strike(strike, status_count))?;
 
     require(
-        are_ordered(definition.motion.iter().map(|motion| motion.span), Span { start: 0, end: total }),
+        are_ordered(
+            definition.motion.iter().map(|motion| motion.span),
+            Span { start: 0, end: total },
+        ),
         "its motions must last a tick or more, in order, without overlap, inside the move",
     )?;
     definition.motion.iter().try_for_each(|motion| check_speeds(&[motion.speed_um_per_tick]))?;
-    require(definition.markers.len() <= limits::MARKERS_PER_MOVE, "it can have at most 16 markers")?;
-    require(definition.markers.iter().all(|marker| marker.tick < total), "its markers must lie inside it")?;
     require(
-        [definition.invulnerable, definition.parry, definition.armour].iter().all(|span| span.end <= total),
+        definition.markers.len() <= limits::MARKERS_PER_MOVE,
+        "it can have at most 16 markers",
+    )?;
+    require(
+        definition.markers.iter().all(|marker| marker.tick < total),
+        "its markers must lie inside it",
+    )?;
+    require(
+        [definition.invulnerable, definition.parry, definition.armour]
+            .iter()
+            .all(|span| span.end <= total),
         "its invulnerable, parry and armour windows must lie inside it",
     )?;
     require(
-        definition.cancels.iter().all(|cancel| are_ordered([cancel.span].into_iter(), Span { start: 1, end: total })),
+        definition
+            .cancels
+            .iter()
+            .all(|cancel| are_ordered([cancel.span].into_iter(), Span { start: 1, end: total })),
         "its cancel windows must last a tick or more, inside it and after its first tick",
     )
 }
@@ -250,7 +306,9 @@ fn check_strike(strike: &Strike, status_count: usize) -> Checked {
             check_lengths(&[radius_um])?;
             check_times(&[flight_ticks])?;
             require(
-                speed_um_per_tick > 0 && flight_ticks > 0 && strike.range_um() <= limits::LENGTH_UM.into(),
+                speed_um_per_tick > 0
+                    && flight_ticks > 0
+                    && strike.range_um() <= limits::LENGTH_UM.into(),
                 "its projectile must move, fly for a tick or more, and go at most 500 m",
             )
         }

@@ -42,7 +42,8 @@ impl State {
         let limit_um = rules.arena_radius_um();
         let bodies = Side::BOTH.map(|side| {
             let Vector { x, y } = positions[side as usize];
-            let position = Vector { x: x.clamp(-limit_um, limit_um), y: y.clamp(-limit_um, limit_um) };
+            let position =
+                Vector { x: x.clamp(-limit_um, limit_um), y: y.clamp(-limit_um, limit_um) };
             Body::new(rules.fighter(side), position, Angle::ZERO)
         });
         let mut state = Self { tick: 0, bearing: Angle::ZERO, bodies, volleys: Default::default() };
@@ -112,7 +113,8 @@ impl State {
         match body.activity {
             Activity::Free | Activity::Blocking => self.tick,
             Activity::Move(current) => {
-                body.since_tick + rules.move_of(side, current).opening_for(id, self.tick - body.since_tick)
+                body.since_tick
+                    + rules.move_of(side, current).opening_for(id, self.tick - body.since_tick)
             }
             Activity::Blockstun | Activity::Stunned(_) => body.free_tick,
             Activity::Dead => u32::MAX,
@@ -130,7 +132,11 @@ impl State {
     pub fn hindrance(&self, rules: &Rules, side: Side, id: MoveId) -> Option<Hindrance> {
         let (body, definition) = (self.body(side), rules.move_of(side, id));
         if self.opening_tick(rules, side, id) > self.tick {
-            Some(if body.current_move().is_some() { Hindrance::Committed } else { Hindrance::Stunned })
+            Some(if body.current_move().is_some() {
+                Hindrance::Committed
+            } else {
+                Hindrance::Stunned
+            })
         } else if self.ready_tick(rules, side, id) > self.tick {
             Some(Hindrance::Cooldown)
         } else if body.stamina_milli < definition.stamina_cost_milli {

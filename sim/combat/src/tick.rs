@@ -1,8 +1,8 @@
 //! Advancing time: one tick in full, or many quiet ones at once.
 
 use crate::{
-    Activity, Angle, Body, Command, Delivery, EventKind, Events, MoveId, Role, Rules, Side, State, StatusId, StrikeId,
-    Vector, limits,
+    Activity, Angle, Body, Command, Delivery, EventKind, Events, MoveId, Role, Rules, Side, State,
+    StatusId, StrikeId, Vector, limits,
 };
 
 impl State {
@@ -51,7 +51,8 @@ impl State {
             Activity::Blockstun | Activity::Stunned(_) => body.free_tick - self.tick - 1,
             Activity::Move(id) => {
                 let frame = rules.frame(side, id, self.tick - body.since_tick);
-                let is_live = frame.melee.is_some_and(|index| body.strikes_spent & (1 << index) == 0);
+                let is_live =
+                    frame.melee.is_some_and(|index| body.strikes_spent & (1 << index) == 0);
                 if is_live { 0 } else { frame.quiet_ticks.into() }
             }
         };
@@ -87,7 +88,14 @@ impl State {
         body.refresh_rates(rules, side);
     }
 
-    fn start_move(&mut self, rules: &Rules, side: Side, id: MoveId, direction: Angle, events: &mut Events) {
+    fn start_move(
+        &mut self,
+        rules: &Rules,
+        side: Side,
+        id: MoveId,
+        direction: Angle,
+        events: &mut Events,
+    ) {
         let (tick, definition) = (self.tick, rules.move_of(side, id));
         self.begin(rules, side, Activity::Move(id), definition.total_ticks(), events);
         let body = &mut self.bodies[side as usize];
@@ -97,15 +105,24 @@ impl State {
         body.spend_stamina(rules.fighter(side), tick, definition.stamina_cost_milli);
         if let Some(meter) = rules.meter(side, id) {
             body.meter_uses[meter] = body.meter_uses[meter].saturating_add(1);
-            let is_spent = definition.charges.is_some_and(|charges| body.meter_uses[meter] >= charges);
-            body.meter_ready_ticks[meter] = if is_spent { u32::MAX } else { tick + definition.cooldown_ticks };
+            let is_spent =
+                definition.charges.is_some_and(|charges| body.meter_uses[meter] >= charges);
+            body.meter_ready_ticks[meter] =
+                if is_spent { u32::MAX } else { tick + definition.cooldown_ticks };
         }
         events.push(tick, side, EventKind::MoveStarted(id));
     }
 
     /// Replaces whatever the fighter is doing, and leaves it still.
     #[inline]
-    pub(crate) fn begin(&mut self, rules: &Rules, side: Side, activity: Activity, ticks: u32, events: &mut Events) {
+    pub(crate) fn begin(
+        &mut self,
+        rules: &Rules,
+        side: Side,
+        activity: Activity,
+        ticks: u32,
+        events: &mut Events,
+    ) {
         let body = &mut self.bodies[side as usize];
         if let Activity::Move(id) = body.activity {
             events.push(self.tick, side, EventKind::MoveEnded(id));
@@ -150,7 +167,9 @@ impl State {
                 body.velocity = Vector::ZERO;
             }
         }
-        for (index, _) in (0..).zip(&definition.markers).filter(|(_, marker)| marker.tick == elapsed) {
+        for (index, _) in
+            (0..).zip(&definition.markers).filter(|(_, marker)| marker.tick == elapsed)
+        {
             events.push(tick, side, EventKind::Marker(id, index));
         }
         if elapsed < definition.windup_ticks {
@@ -158,7 +177,8 @@ impl State {
         }
         if elapsed == definition.windup_ticks {
             if definition.heal_milli > 0 {
-                let healed = definition.heal_milli.min(rules.fighter(side).health_milli - body.health_milli);
+                let healed =
+                    definition.heal_milli.min(rules.fighter(side).health_milli - body.health_milli);
                 body.health_milli += healed;
                 events.push(tick, side, EventKind::Healed(healed));
             }
@@ -167,7 +187,9 @@ impl State {
             }
         }
         for (index, strike) in (0..).zip(&definition.strikes) {
-            if elapsed == strike.window.start && matches!(strike.delivery, Delivery::Projectile { .. }) {
+            if elapsed == strike.window.start
+                && matches!(strike.delivery, Delivery::Projectile { .. })
+            {
                 self.launch(side, StrikeId { move_id: id, start_tick, index }, strike, events);
             }
         }
@@ -202,7 +224,13 @@ impl State {
         }
     }
 
-    pub(crate) fn gain_status(&mut self, rules: &Rules, side: Side, id: StatusId, events: &mut Events) {
+    pub(crate) fn gain_status(
+        &mut self,
+        rules: &Rules,
+        side: Side,
+        id: StatusId,
+        events: &mut Events,
+    ) {
         let body = &mut self.bodies[side as usize];
         body.status_bits |= 1 << id.0;
         body.status_gained_ticks[usize::from(id.0)] = self.tick;
@@ -222,7 +250,11 @@ impl State {
             }
             let elapsed = self.tick - body.status_gained_ticks[usize::from(id.0)];
             if status.pulse_damage_milli > 0 && elapsed.is_multiple_of(status.pulse_ticks) {
-                events.push(self.tick, side, EventKind::StatusPulse(id, body.lose_health(status.pulse_damage_milli)));
+                events.push(
+                    self.tick,
+                    side,
+                    EventKind::StatusPulse(id, body.lose_health(status.pulse_damage_milli)),
+                );
             }
             if elapsed == status.duration_ticks {
                 body.status_bits &= !(1 << id.0);
@@ -234,10 +266,13 @@ impl State {
 
     fn ticks_to_status_change(&self, rules: &Rules, side: Side) -> u32 {
         let body = self.body(side);
-        let present = (0..).zip(rules.statuses()).filter(|(index, _)| body.has_status(StatusId(*index)));
+        let present =
+            (0..).zip(rules.statuses()).filter(|(index, _)| body.has_status(StatusId(*index)));
         present.fold(u32::MAX, |soonest, (index, status)| {
             let elapsed = self.tick - body.status_gained_ticks[usize::from(index)];
-            soonest.min(status.duration_ticks - elapsed).min(status.pulse_ticks - elapsed % status.pulse_ticks)
+            soonest
+                .min(status.duration_ticks - elapsed)
+                .min(status.pulse_ticks - elapsed % status.pulse_ticks)
         })
     }
 }
@@ -248,9 +283,15 @@ impl Body {
     fn refresh_rates(&mut self, rules: &Rules, side: Side) {
         let fighter = rules.fighter(side);
         if self.is_free() {
-            let pace = |speed| self.under_statuses(rules, speed, limits::SPEED_UM_PER_TICK, |status| status.speed_permille);
+            let pace = |speed| {
+                self.under_statuses(rules, speed, limits::SPEED_UM_PER_TICK, |status| {
+                    status.speed_permille
+                })
+            };
             self.velocity = match self.command {
-                Command::Walk(direction) => Vector::along(direction, pace(fighter.walk_um_per_tick)),
+                Command::Walk(direction) => {
+                    Vector::along(direction, pace(fighter.walk_um_per_tick))
+                }
                 Command::Run(direction) => Vector::along(direction, pace(fighter.run_um_per_tick)),
                 _ => Vector::ZERO,
             };
@@ -258,6 +299,8 @@ impl Body {
         let is_resting = !self.is_blocking() && !matches!(self.command, Command::Run(_));
         let regen = if is_resting { fighter.stamina_regen_milli_per_tick } else { 0 };
         self.stamina_regen_milli_per_tick =
-            self.under_statuses(rules, regen, limits::POINTS_MILLI, |status| status.stamina_regen_permille);
+            self.under_statuses(rules, regen, limits::POINTS_MILLI, |status| {
+                status.stamina_regen_permille
+            });
     }
 }

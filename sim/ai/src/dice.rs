@@ -1,0 +1,89 @@
+//! Seeded randomness, sampled from raw words so that no library's distributions can shift a duel.
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+/// Who draws. Each has its own stream, so two enemies meet the same set-up and the same reflexes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stream {
+    /// Where the fighters start.
+    Setup = 0,
+    /// The enemy's choices.
+    Enemy = 1,
+    /// A bot's choices.
+    BotChoices = 2,
+    /// A bot's reaction times and misreads. Apart from its choices, so that an attack that it has
+    /// not yet seen cannot change them.
+    BotSenses = 3,
+}
+
+/// One stream of random numbers.
+#[derive(Clone, Debug)]
+pub struct Dice(ChaCha8Rng);
+
+impl Dice {
+    /// The stream of one consumer in one duel of one bot.
+    pub fn new(seed: u64, bot_name: &str, duel: u64, stream: Stream) -> Self {
+        let words = [seed, Self::key_of(bot_name), duel, stream as u64];
+        Self(ChaCha8Rng::from_seed(std::array::from_fn(|byte| {
+            words[byte / 8].to_le_bytes()[byte % 8]
+        })))
+    }
+
+    /// A name as a number that never changes: its 64-bit FNV-1a hash.
+    pub fn key_of(name: &str) -> u64 {
+        name.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+        })
+    }
+
+    /// Uniform from 0 up to, and never, 1.
+    #[inline]
+    pub fn unit(&mut self) -> f64 {
+        f64::from(self.0.next_u32()) / 4_294_967_296.0
+    }
+
+    /// Uniform from `low` to `high`, both included. Draws nothing when they are equal.
+    #[inline]
+    pub fn between(&mut self, low: u32, high: u32) -> u32 {
+        if high <= low {
+            return low;
+        }
+        low + ((u64::from(self.0.next_u32()) * (u64::from(high - low) + 1)) >> 32) as u32
+    }
+
+    #[inline]
+    pub(crate) fn chance(&mut self, probability: f64) -> bool {
+        self.unit() < probability
+    }
+
+    /// An index, in proportion to its weight. Draws nothing when no weight is above zero.
+    #[inline]
+    pub(crate) fn weighted(&mut self, weights: &[f64]) -> Option<usize> {
+        let last = weights.iter().rposition(|&weight| weight > 0.0)?;
+        let target = self.unit() * weights.iter().sum::<f64>();
+        let mut passed = 0.0;
+        let reaches = |weight: &f64| {
+            passed += weight;
+            target < passed
+        };
+        Some(weights[..last].iter().position(reaches).unwrap_or(last))
+    }
+
+    /// Mean 0 and standard deviation 1, by Marsaglia's polar method.
+    pub(crate) fn normal(&mut self) -> f64 {
+        loop {
+            let (x, y) = (2.0 * self.unit() - 1.0, 2.0 * self.unit() - 1.0);
+            let square = x * x + y * y;
+            if square > 0.0 && square < 1.0 {
+                return x * (-2.0 * libm::log(square) / square).sqrt();
+            }
+        }
+    }
+
+    /// Mean 1.
+    pub(crate) fn exponential(&mut self) -> f64 {
+        -libm::log(1.0 - self.unit())
+    }
+}

@@ -1,0 +1,190 @@
+//! The goals that pick an act: by weight, by score, or by asking a model.
+
+use sparring_combat::{Command, State};
+
+use super::goals::Progress;
+use super::stack::Lineage;
+use super::{Enemy, Origin, Outcome, Record};
+use crate::behaviour::{Goal, Opener, Step, Table, Utility};
+use crate::guard::Rule;
+use crate::policy::{Action, Policy};
+use crate::senses::Senses;
+
+impl Enemy<'_> {
+    pub(super) fn choose_by_weight(&mut self, table: &Table, state: &State) -> Progress {
+        let weights = &mut self.weights[..table.acts.len()];
+        weights.fill(0.0);
+        let mut senses = self.mind.senses(state);
+        for rule in &table.rules {
+            if rule.condition.as_ref().is_none_or(|condition| condition.holds(&mut senses)) {
+                for (entry, weight) in &rule.set {
+                    weights[*entry] = weight.value(&mut senses).max(0.0);
+                }
+                for (entry, factor) in &rule.scale {
+                    weights[*entry] =
+                        (weights[*entry] * factor.value(&mut senses)).clamp(0.0, 1e15);
+                }
+            }
+        }
+        for cooldown in &table.cooldowns {
+            if senses.memory.move_start_ticks[cooldown.move_id.index()]
+                .is_some_and(|used| state.tick() < used + cooldown.ticks)
+            {
+                for &entry in &cooldown.entries {
+                    if weights[entry] > 0.0 {
+                        weights[entry] = cooldown.weight;
+                    }
+                }
+            }
+        }
+        for (weight, &act) in weights.iter_mut().zip(&table.acts) {
+            if *weight > 0.0 && !is_open(act, &self.openers, &senses) {
+                *weight = 0.0;
+            }
+        }
+        let seen_action_tick = senses.seen_action_tick;
+        let act = self.mind.dice.weighted(weights).map(|entry| table.acts[entry]);
+        self.run_pick(act, seen_action_tick)
+    }
+
+    pub(super) fn choose_by_score(&mut self, utility: &Utility, state: &State) -> Progress {
+        let mut senses = self.mind.senses(state);
+        let (mut best, mut best_score) = (None, 0.0);
+        for (act, score) in &utility.scores {
+            let score = score.value(&mut senses);
+            if score > best_score && is_open(*act, &self.openers, &senses) {
+                (best, best_score) = (Some(*act), score);
+            }
+        }
+        let seen_action_tick = senses.seen_action_tick;
+        self.run_pick(best, seen_action_tick)
+    }
+
+    fn run_pick(&mut self, act: Option<usize>, seen_action_tick: Option<u32>) -> Progress {
+        let Some(act) = act else {
+            self.command = Command::Stand;
+            return Progress::Done(Outcome::Failure);
+        };
+        self.records.push(Record::Picked(act));
+        self.run_act(act, Origin::Act(act), seen_action_tick)
+    }
+
+    #[inline]
+    fn run_act(&mut self, act: usize, origin: Origin, seen_action_tick: Option<u32>) -> Progress {
+        let lineage = self.stack.top().lineage.seeing(seen_action_tick);
+        let step = Step::new(Goal::Act(act), self.mind.behaviour.tick_hz);
+        self.hand_to(&[step], Lineage { origin: lineage.origin.refined(origin), ..lineage })
+    }
+
+    #[inline]
+    pub(super) fn ask(&mut self, policy: usize, state: &State) -> Progress {
+        if state.tick() >= self.decision_tick {
+            return Progress::Ask(policy);
+        }
+        self.command = Command::Stand;
+        Progress::Until(self.decision_tick)
+    }
+
+    /// Writes a policy's features for this state. Panics unless there is room for exactly those.
+    #[inline]
+    pub fn observe(&mut self, policy: &Policy, state: &State, observation: &mut [f32]) {
+        assert_eq!(observation.len(), policy.features.len(), "one number for each feature");
+        let mut senses = self.mind.senses_without_dice(state);
+        for (number, feature) in observation.iter_mut().zip(&policy.features) {
+            let value = feature.value.value(&mut senses) * feature.scale + feature.offset;
+            *number = (if value < feature.low {
+                feature.low
+            } else if value > feature.high {
+                feature.high
+            } else {
+                value
+            }) as f32;
+        }
+        self.observed_action_tick = senses.seen_action_tick;
+    }
+
+    /// One bit for each action of the policy at this place that the phase and the legality rules allow.
+    pub fn legal_actions(&self, policy: usize, state: &State) -> u64 {
+        let mut senses = self.mind.senses_without_dice(state);
+        let actions = self.mind.behaviour.policies[policy].actions.iter().enumerate();
+        let legal = actions.filter(|(_, action)| {
+            action_veto(action, &self.openers, &mut senses).is_none_or(Rule::is_fairness)
+        });
+        legal.fold(0, |mask, (place, _)| mask | 1 << place) & !self.barred_actions(policy)
+    }
+
+    /// Completes a turn that gave [`Turn::Ask`](super::Turn::Ask), with one logit for each action
+    /// and none of them NaN. Panics if nothing was asked.
+    #[inline]
+    pub fn answer(&mut self, state: &State, logits: &[f32]) -> Command {
+        let Goal::Policy(place) = self.stack.top().step.goal else { panic!("no policy was asked") };
+        let policy = &self.mind.behaviour.policies[place];
+        assert_eq!(logits.len(), policy.actions.len(), "one logit for each action");
+        self.decision_tick = state.tick() + policy.cadence_ticks;
+
+        let barred = self.barred_actions(place);
+        let super::Mind { rules, behaviour, memory, dice, .. } = &mut self.mind;
+        let mut senses =
+            Senses { rules, behaviour, state, memory, dice: None, seen_action_tick: None };
+        let verdict = policy.select(logits, barred, dice, |action| {
+            let rule = action_veto(&policy.actions[action], &self.openers, &mut senses)?;
+            self.records.push(Record::Vetoed { policy: place, action, rule });
+            Some(rule)
+        });
+        let seen_action_tick = self.observed_action_tick.max(senses.seen_action_tick);
+        self.records.push(Record::Decided {
+            policy: place,
+            proposed: verdict.proposed,
+            chosen: verdict.chosen,
+        });
+
+        let origin = Origin::Policy { policy: place, action: verdict.chosen };
+        let act = verdict.chosen.map(|action| policy.actions[action].act).or(policy.fallback);
+        let progress = match act {
+            Some(act) => self.run_act(act, origin, seen_action_tick),
+            None => Progress::Done(Outcome::Success),
+        };
+        if let Progress::Done(outcome) = progress {
+            self.command = Command::Stand;
+            self.finish_top(outcome, state.tick());
+        }
+        self.end_turn()
+    }
+
+    #[inline]
+    fn barred_actions(&self, policy: usize) -> u64 {
+        self.mind.behaviour.phases[self.mind.memory.phase]
+            .barred_actions
+            .get(policy)
+            .copied()
+            .unwrap_or(0)
+    }
+}
+
+/// Whether the phase allows an act, and its first move is not on a hard cooldown.
+fn is_open(act: usize, openers: &[Option<Opener>], senses: &Senses<'_>) -> bool {
+    let start_tick = senses.state.tick() + 1;
+    !senses.behaviour.phases[senses.memory.phase].barred_acts.contains(&act)
+        && openers[act].is_none_or(|opener| {
+            senses.situation().illegality(opener.move_id, start_tick) != Some(Rule::Cooldown)
+        })
+}
+
+/// Fairness can be judged now only for a move that starts on the next tick. Any other is judged
+/// when it would start.
+#[inline]
+fn action_veto(
+    action: &Action,
+    openers: &[Option<Opener>],
+    senses: &mut Senses<'_>,
+) -> Option<Rule> {
+    if action.condition.as_ref().is_some_and(|condition| !condition.holds(senses)) {
+        return Some(Rule::Condition);
+    }
+    let (opener, start_tick) = (openers[action.act]?, senses.state.tick() + 1);
+    if opener.is_immediate {
+        senses.situation().veto(opener.move_id, start_tick, opener.waives)
+    } else {
+        senses.situation().illegality(opener.move_id, start_tick)
+    }
+}

@@ -1,0 +1,311 @@
+//! What each built-in goal does when it is on top.
+
+use sparring_combat::{Angle, Command, Side, State, Vector};
+
+use super::stack::Lineage;
+use super::{Enemy, Origin, Outcome, Record};
+use crate::behaviour::{Attack, Duration, Goal, Heading, Note, Step, Travel};
+use crate::script::{Hook, Reply, ScriptError, Scripts};
+use crate::senses::{distance_um, room_um};
+
+/// How early an attack hands over when it cannot tell what follows: time for three nested choices,
+/// which take a tick each, to reach their attack.
+const HANDOVER_TICKS: u32 = 4;
+/// A retreat that has less room than this has reached the wall.
+const CORNERED_UM: f64 = 100_000.0;
+
+/// A goal's answer to an update.
+pub(super) enum Progress {
+    /// It pushed sub-goals, and the first of them updates on this same tick.
+    Arranged,
+    /// It succeeded, and the next goal updates on this same tick.
+    Passed,
+    /// It goes on, and the top of the stack needs no update before this tick.
+    Until(u32),
+    Done(Outcome),
+    Ask(usize),
+}
+
+impl Enemy<'_> {
+    #[inline]
+    pub(super) fn update_goal(
+        &mut self,
+        state: &State,
+        scripts: &mut dyn Scripts,
+    ) -> Result<Progress, ScriptError> {
+        let behaviour = self.mind.behaviour;
+        let top = self.stack.top();
+        let (goal, lineage) = (top.step.goal, top.lineage);
+        let is_activation = std::mem::take(&mut top.needs_activation);
+        self.work.goal_activations += u64::from(is_activation);
+        Ok(match goal {
+            Goal::Attack(attack) => self.attack(attack, state),
+            Goal::Travel(travel) => self.when_free(state, |enemy| enemy.travel(travel, state)),
+            Goal::Turn(within) => self.when_free(state, |enemy| enemy.turn(within, state)),
+            Goal::Wait(duration) => {
+                self.when_free(state, |enemy| enemy.hold(Command::Stand, duration, state))
+            }
+            Goal::Block(duration) => {
+                self.when_free(state, |enemy| enemy.hold(Command::Block, duration, state))
+            }
+            Goal::Act(place) => {
+                let act = &behaviour.acts[place];
+                let origin = if let Origin::Phase(_) = lineage.origin {
+                    Origin::Act(place)
+                } else {
+                    lineage.origin
+                };
+                self.arrange(
+                    &act.steps,
+                    Lineage { origin, waives: lineage.waives.union(act.waives), ..lineage },
+                )
+            }
+            Goal::Sequence(list) => self.arrange(&behaviour.lists[list], lineage),
+            Goal::FirstSuccess(list) => {
+                let top = self.stack.top();
+                (top.shares_failure, top.progress) = (false, top.progress + 1);
+                match behaviour.lists[list].get(top.progress - 1) {
+                    Some(&step) => self.arrange(&[step], lineage),
+                    None => Progress::Done(Outcome::Failure),
+                }
+            }
+            Goal::Branch(place) => {
+                let (branch, mut senses) = (&behaviour.branches[place], self.mind.senses(state));
+                let steps = if branch.condition.holds(&mut senses) {
+                    &branch.then
+                } else {
+                    &branch.otherwise
+                };
+                let lineage = lineage.seeing(senses.seen_action_tick);
+                self.arrange(steps, lineage)
+            }
+            Goal::Weighted(table) => self.choose_by_weight(&behaviour.tables[table], state),
+            Goal::Utility(utility) => self.choose_by_score(&behaviour.utilities[utility], state),
+            Goal::Policy(policy) => self.when_free(state, |enemy| enemy.ask(policy, state)),
+            Goal::Note(note) => {
+                self.take_note(&behaviour.notes[note], state);
+                Progress::Passed
+            }
+            Goal::Script(script) => self.run_script(script, is_activation, state, scripts)?,
+        })
+    }
+
+    #[inline]
+    fn arrange(&mut self, steps: &[Step], lineage: Lineage) -> Progress {
+        if steps.is_empty() {
+            Progress::Passed
+        } else if self.stack.push(steps, lineage, false) {
+            Progress::Arranged
+        } else {
+            Progress::Done(Outcome::Failure)
+        }
+    }
+
+    /// Pushes what a choice has settled on, to start on the next tick.
+    #[inline]
+    pub(super) fn hand_to(&mut self, steps: &[Step], lineage: Lineage) -> Progress {
+        if self.stack.push(steps, lineage, false) {
+            Progress::Until(0)
+        } else {
+            Progress::Done(Outcome::Failure)
+        }
+    }
+
+    #[inline]
+    fn when_free(&mut self, state: &State, update: impl FnOnce(&mut Self) -> Progress) -> Progress {
+        let body = state.body(Side::Enemy);
+        if body.is_free() { update(self) } else { Progress::Until(body.free_tick) }
+    }
+
+    #[inline]
+    fn attack(&mut self, attack: Attack, state: &State) -> Progress {
+        let (tick, top) = (state.tick(), *self.stack.top());
+        self.command = Command::Stand;
+        if self.stagger_tick.is_some_and(|stagger_tick| stagger_tick >= top.start_tick) {
+            return Progress::Done(Outcome::Failure);
+        }
+        let handover_tick = match top.end_tick {
+            Some(handover_tick) => handover_tick,
+            None => {
+                let opening_tick = state.opening_tick(self.mind.rules, Side::Enemy, attack.move_id);
+                if tick < opening_tick {
+                    return Progress::Until(opening_tick);
+                }
+                let Lineage { origin, waives, seen_action_tick } = top.lineage;
+                let veto = self.mind.senses(state).situation().veto(attack.move_id, tick, waives);
+                self.records.push(Record::Attempt {
+                    move_id: attack.move_id,
+                    veto,
+                    origin,
+                    seen_action_tick,
+                });
+                if veto.is_some() {
+                    return Progress::Done(Outcome::Failure);
+                }
+                self.command = Command::Start(attack.move_id, attack.direction);
+                let handover_tick = tick + self.handover_ticks(attack);
+                *self.stack.top().end_tick.insert(handover_tick)
+            }
+        };
+        if tick < handover_tick {
+            return Progress::Until(handover_tick);
+        }
+        let is_near =
+            attack.within_um.is_none_or(|limit| state.offset(Side::Enemy).is_within(limit));
+        let is_ahead = attack
+            .within_angle
+            .is_none_or(|limit| state.relative_bearing(Side::Enemy).magnitude() <= limit.0);
+        Progress::Done(if is_near && is_ahead { Outcome::Success } else { Outcome::Failure })
+    }
+
+    /// The tick of the move on which its goal ends, so that the next can act on its first legal tick.
+    fn handover_ticks(&self, attack: Attack) -> u32 {
+        let definition = self.mind.rules.move_of(Side::Enemy, attack.move_id);
+        match self.stack.next_waiting().map(|frame| frame.step.goal) {
+            Some(Goal::Attack(next)) => definition.opening_for(next.move_id, 0) - 1,
+            None | Some(Goal::Travel(_) | Goal::Turn(_) | Goal::Wait(_) | Goal::Block(_)) => {
+                definition.total_ticks() - 1
+            }
+            Some(_) => {
+                let openings = definition.cancels.iter().map(|cancel| cancel.span.start);
+                openings.fold(definition.total_ticks(), u32::min).saturating_sub(HANDOVER_TICKS)
+            }
+        }
+    }
+
+    /// The last tick of the top goal, drawn when it is first asked for.
+    #[inline]
+    fn last_tick(&mut self, duration: Duration, tick: u32) -> u32 {
+        let dice = &mut self.mind.dice;
+        let draw =
+            || (tick + dice.between(duration.least_ticks, duration.most_ticks)).saturating_sub(1);
+        *self.stack.top().end_tick.get_or_insert_with(draw)
+    }
+
+    #[inline]
+    fn hold(&mut self, command: Command, duration: Duration, state: &State) -> Progress {
+        self.command = command;
+        let last_tick = self.last_tick(duration, state.tick());
+        if state.tick() < last_tick {
+            Progress::Until(last_tick)
+        } else {
+            Progress::Done(Outcome::Success)
+        }
+    }
+
+    fn turn(&mut self, within: Angle, state: &State) -> Progress {
+        self.command = Command::Stand;
+        let rate = self.mind.rules.fighter(Side::Enemy).turn_per_tick.0.max(1);
+        match state.relative_bearing(Side::Enemy).magnitude().saturating_sub(within.0) {
+            0 => Progress::Passed,
+            left => Progress::Until(
+                state.tick() + u32::from(left.div_ceil(rate)).min(self.mind.behaviour.steer_ticks),
+            ),
+        }
+    }
+
+    #[inline]
+    fn travel(&mut self, travel: Travel, state: &State) -> Progress {
+        let (tick, rules) = (state.tick(), self.mind.rules);
+        let last_tick = travel.duration.map_or(u32::MAX, |duration| self.last_tick(duration, tick));
+        let direction = state.bearing(Side::Enemy) + self.course(travel.heading);
+        let mut next_tick = last_tick.min(tick + self.mind.behaviour.steer_ticks);
+
+        if let Some(target_um) = travel.distance_um {
+            let excess_um = distance_um(state) - f64::from(target_um);
+            let gap_um = if travel.heading == Heading::Away { -excess_um } else { excess_um };
+            if gap_um <= 0.0 {
+                self.command = Command::Stand;
+                return Progress::Passed;
+            }
+            let fighter = rules.fighter(Side::Enemy);
+            let speed =
+                if travel.runs { fighter.run_um_per_tick } else { fighter.walk_um_per_tick };
+            let help =
+                -state.body(Side::Player).velocity.dot(Vector::along(direction, 1 << 10)) >> 10;
+            let closing_speed = (i64::from(speed) + help).max(1) as f64;
+            next_tick = next_tick
+                .min(tick.saturating_add((gap_um / closing_speed) as u32).saturating_add(1));
+        }
+        if travel.heading == Heading::Away
+            && room_um(rules, state, Side::Enemy, direction) < CORNERED_UM
+        {
+            self.command = Command::Stand;
+            return Progress::Done(Outcome::Failure);
+        }
+        if tick >= last_tick {
+            return Progress::Done(Outcome::Success);
+        }
+        self.command = if travel.runs { Command::Run(direction) } else { Command::Walk(direction) };
+        Progress::Until(next_tick)
+    }
+
+    /// The direction of travel, from the bearing of the player.
+    #[inline]
+    fn course(&mut self, heading: Heading) -> Angle {
+        Angle::eighths(match heading {
+            Heading::Toward => 0,
+            Heading::Left => 2,
+            Heading::Away => 4,
+            Heading::Right => 6,
+            Heading::EitherSide => {
+                let top = self.stack.top();
+                if top.progress == 0 {
+                    top.progress = if self.mind.dice.chance(0.5) { 2 } else { 6 };
+                }
+                top.progress as u16
+            }
+        })
+    }
+
+    fn take_note(&mut self, note: &Note, state: &State) {
+        match note {
+            Note::Number(cell, expression) => {
+                let value = expression.value(&mut self.mind.senses(state));
+                self.mind.set_number(*cell, value);
+            }
+            Note::Timer(cell, expression) => {
+                let seconds = expression.value(&mut self.mind.senses(state));
+                self.mind.start_timer(*cell, seconds, state.tick());
+            }
+            Note::Watch(region) => self.mind.watch.set(*region, true, state.tick()),
+            Note::Unwatch(region) => self.mind.watch.set(*region, false, state.tick()),
+        }
+    }
+
+    fn run_script(
+        &mut self,
+        script: usize,
+        is_activation: bool,
+        state: &State,
+        scripts: &mut dyn Scripts,
+    ) -> Result<Progress, ScriptError> {
+        let top = *self.stack.top();
+        let hook = if is_activation { Hook::Activate(top.last_outcome) } else { Hook::Update };
+        let (reply, requests) = self.call_script(script, hook, state, scripts)?;
+        let frame = self.stack.top();
+        (frame.shares_success, frame.shares_failure) =
+            (reply == Reply::Delegate, reply == Reply::Delegate);
+        if let Reply::Finish(outcome) = reply {
+            return Ok(Progress::Done(outcome));
+        }
+        if self.pushed.is_empty() {
+            self.command = Command::Stand;
+            // With no `update`, nothing could ever end it.
+            let is_over = reply == Reply::Delegate || !scripts.defines(script, Hook::Update);
+            let wake_tick = state.tick().saturating_add(requests.sleep_ticks);
+            return Ok(if is_over {
+                Progress::Done(Outcome::Success)
+            } else {
+                Progress::Until(wake_tick)
+            });
+        }
+
+        self.records.push(Record::ScriptChose(script));
+        let lineage =
+            Lineage { origin: top.lineage.origin.refined(Origin::Script(script)), ..top.lineage };
+        let has_room =
+            self.stack.push(&self.pushed, lineage.seeing(requests.seen_action_tick), false);
+        Ok(if has_room { Progress::Until(0) } else { Progress::Done(Outcome::Failure) })
+    }
+}

@@ -1,0 +1,328 @@
+//! Interrupts: raised by events and watch regions, and passed down the stack until one is consumed.
+
+use sparring_combat::{Command, Contact, Event, EventKind, Role, Rules, Side, State};
+
+use super::stack::Lineage;
+use super::{Enemy, Origin, Outcome};
+use crate::behaviour::{Behaviour, Goal, Interrupt, Step};
+use crate::script::{Hook, Reply, ScriptError, Scripts};
+use crate::senses::is_cast;
+
+/// Interrupts on one tick: every region, marker and contact together are fewer.
+const MOST_RAISED: usize = 96;
+/// Handlers waiting out a delay. While this many wait, no other delayed handler fires.
+const MOST_DELAYED: usize = 32;
+
+#[derive(Clone, Copy, Debug)]
+struct Raised {
+    interrupt: Interrupt,
+    tick: u32,
+}
+
+/// A handler that has fired.
+#[derive(Clone, Copy, Debug)]
+struct Response {
+    handler: usize,
+    /// The serial of the goal that it belongs to. A phase's or the enemy's own has none.
+    owner: Option<u32>,
+    due_tick: u32,
+    seen_action_tick: Option<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Inbox {
+    is_listening: bool,
+    raised: Vec<Raised>,
+    delayed: Vec<Response>,
+}
+
+impl Inbox {
+    pub fn new(behaviour: &Behaviour) -> Self {
+        let is_listening = !behaviour.handlers.is_empty() || !behaviour.scripts.is_empty();
+        let room = |most| if is_listening { most } else { 0 };
+        Self {
+            is_listening,
+            raised: Vec::with_capacity(room(MOST_RAISED)),
+            delayed: Vec::with_capacity(room(MOST_DELAYED)),
+        }
+    }
+
+    /// Whether the event raised an interrupt.
+    #[inline]
+    pub fn hear(&mut self, rules: &Rules, event: &Event) -> bool {
+        self.is_listening
+            && interrupt_of(rules, event)
+                .map(|interrupt| self.raise(interrupt, event.tick))
+                .is_some()
+    }
+
+    fn raise(&mut self, interrupt: Interrupt, tick: u32) {
+        if self.is_listening && self.raised.len() < MOST_RAISED {
+            self.raised.push(Raised { interrupt, tick });
+        }
+    }
+
+    #[inline]
+    pub fn due_tick(&self) -> u32 {
+        self.delayed.iter().fold(u32::MAX, |soonest, response| soonest.min(response.due_tick))
+    }
+}
+
+#[inline]
+fn interrupt_of(rules: &Rules, event: &Event) -> Option<Interrupt> {
+    match (event.side, event.kind) {
+        (Side::Player, EventKind::MoveStarted(id)) => {
+            let definition = rules.move_of(Side::Player, id);
+            match definition.role {
+                Role::Heal => Some(Interrupt::PlayerHeals),
+                Role::Item => Some(Interrupt::PlayerUsesItem),
+                Role::Dodge => Some(Interrupt::PlayerDodges),
+                _ if is_cast(definition) => Some(Interrupt::PlayerCasts),
+                _ => definition.is_attack().then_some(Interrupt::PlayerAttacks),
+            }
+        }
+        (Side::Player, EventKind::BlockRaised) => Some(Interrupt::PlayerBlocks),
+        (Side::Player, EventKind::Struck { contact: Contact::Hit, .. }) => Some(Interrupt::Damaged),
+        (Side::Enemy, EventKind::Struck { contact: Contact::Hit, .. }) => {
+            Some(Interrupt::HitsPlayer)
+        }
+        (Side::Enemy, EventKind::Struck { contact: Contact::Blocked, .. }) => {
+            Some(Interrupt::Blocked)
+        }
+        (Side::Enemy, EventKind::Struck { contact: Contact::Parried, .. }) => {
+            Some(Interrupt::Parried)
+        }
+        (Side::Enemy, EventKind::Marker(id, marker)) => Some(Interrupt::Marker(id, marker)),
+        _ => None,
+    }
+}
+
+/// The regions being watched, one bit each.
+#[derive(Clone, Debug)]
+pub(crate) struct Watch {
+    watched: u32,
+    occupied: u32,
+    look_tick: u32,
+}
+
+impl Watch {
+    pub(super) fn new(behaviour: &Behaviour) -> Self {
+        let watched = behaviour.regions.iter().enumerate().filter(|(_, region)| region.is_watched);
+        Self {
+            watched: watched.fold(0, |bits, (place, _)| bits | 1 << place),
+            occupied: 0,
+            look_tick: 0,
+        }
+    }
+
+    /// A player who is inside a region when its watch begins counts as entering it.
+    pub fn set(&mut self, region: usize, is_watched: bool, tick: u32) {
+        let bit = 1 << region;
+        if is_watched && self.watched & bit == 0 {
+            (self.watched, self.look_tick) = (self.watched | bit, tick + 1);
+        } else if !is_watched {
+            (self.watched, self.occupied) = (self.watched & !bit, self.occupied & !bit);
+        }
+    }
+
+    #[inline]
+    pub(super) fn due_tick(&self) -> u32 {
+        if self.watched == 0 { u32::MAX } else { self.look_tick }
+    }
+}
+
+impl Enemy<'_> {
+    /// Delivers the interrupts that are due. [`act`](Self::act) begins with this, so only a caller
+    /// that times the two apart needs it.
+    #[inline]
+    pub fn react(&mut self, state: &State, scripts: &mut dyn Scripts) -> Result<(), ScriptError> {
+        if self.mind.watch.due_tick() <= state.tick() {
+            self.look_at_regions(state);
+        }
+        if self.inbox.raised.is_empty() && self.inbox.delayed.is_empty() {
+            return Ok(());
+        }
+        while let Some(place) =
+            self.inbox.delayed.iter().position(|response| response.due_tick <= state.tick())
+        {
+            let response = self.inbox.delayed.remove(place);
+            self.respond(response, state.tick());
+        }
+        for place in 0..self.inbox.raised.len() {
+            self.work.interrupts += 1;
+            self.deliver(self.inbox.raised[place], state, scripts)?;
+        }
+        self.inbox.raised.clear();
+        Ok(())
+    }
+
+    fn look_at_regions(&mut self, state: &State) {
+        let (behaviour, watch) = (self.mind.behaviour, &mut self.mind.watch);
+        watch.look_tick = state.tick() + behaviour.watch_ticks.max(1);
+        for (place, region) in behaviour.regions.iter().enumerate() {
+            let was_inside = watch.occupied >> place & 1 == 1;
+            if watch.watched >> place & 1 == 1 && region.holds_player(state) != was_inside {
+                watch.occupied ^= 1 << place;
+                self.inbox.raise(
+                    if was_inside { Interrupt::Leaves(place) } else { Interrupt::Enters(place) },
+                    state.tick(),
+                );
+            }
+        }
+    }
+
+    /// Offers an interrupt to the running goals from the top down, then the phase, then the enemy.
+    fn deliver(
+        &mut self,
+        raised: Raised,
+        state: &State,
+        scripts: &mut dyn Scripts,
+    ) -> Result<(), ScriptError> {
+        let behaviour = self.mind.behaviour;
+        for place in (0..self.stack.frames().len()).rev() {
+            // A handler above may have ended this goal already.
+            let Some(frame) = self.stack.frames().get(place).filter(|frame| frame.has_started())
+            else {
+                continue;
+            };
+            let owner = Some(frame.serial);
+            let is_consumed = match frame.step.goal {
+                Goal::Act(act) => self.offer(&behaviour.acts[act].handlers, owner, raised, state),
+                Goal::Script(script) => {
+                    self.offer_to_script(script, place, raised, state, scripts)?
+                }
+                _ => false,
+            };
+            if is_consumed {
+                return Ok(());
+            }
+        }
+        if !self.offer(&behaviour.phases[self.mind.memory.phase].handlers, None, raised, state) {
+            self.offer(&behaviour.standing_handlers, None, raised, state);
+        }
+        Ok(())
+    }
+
+    /// Whether one of the handlers consumed the interrupt.
+    #[inline]
+    fn offer(
+        &mut self,
+        handlers: &[usize],
+        owner: Option<u32>,
+        raised: Raised,
+        state: &State,
+    ) -> bool {
+        let behaviour = self.mind.behaviour;
+        for &place in handlers {
+            let handler = &behaviour.handlers[place];
+            if !handler.on.contains(&raised.interrupt) {
+                continue;
+            }
+            let mut senses = self.mind.senses(state);
+            let fires =
+                handler.condition.as_ref().is_none_or(|condition| condition.holds(&mut senses))
+                    && handler
+                        .chance
+                        .as_ref()
+                        .is_none_or(|chance| chance.value(&mut senses) > senses.roll());
+            if !fires {
+                continue;
+            }
+            let seen_action_tick = raised.action_tick().max(senses.seen_action_tick);
+            let delay_ticks = handler
+                .delay
+                .map_or(0, |delay| self.mind.dice.between(delay.least_ticks, delay.most_ticks));
+            let response = Response {
+                handler: place,
+                owner,
+                due_tick: raised.tick + delay_ticks,
+                seen_action_tick,
+            };
+            if response.due_tick <= state.tick() {
+                self.respond(response, state.tick());
+            } else if self.inbox.delayed.len() < MOST_DELAYED {
+                self.inbox.delayed.push(response);
+            }
+            if handler.consumes {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Carries out a handler, unless the goal that it belongs to has ended meanwhile.
+    fn respond(&mut self, response: Response, tick: u32) {
+        let handler = &self.mind.behaviour.handlers[response.handler];
+        let owner = response
+            .owner
+            .map(|serial| self.stack.frames().iter().position(|frame| frame.serial == serial));
+        if owner != Some(None) {
+            let lineage =
+                Lineage::of(Origin::Interrupt(response.handler)).seeing(response.seen_action_tick);
+            self.redirect(owner.flatten(), handler.clears, &handler.steps, lineage, tick);
+        }
+    }
+
+    /// Runs `steps` next: in place of the owner's sub-goals if it clears, or else before them.
+    fn redirect(
+        &mut self,
+        owner: Option<usize>,
+        clears: bool,
+        steps: &[Step],
+        mut lineage: Lineage,
+        tick: u32,
+    ) {
+        if let Some(frame) = owner.map(|place| &self.stack.frames()[place]) {
+            lineage.waives = frame.lineage.waives;
+            if let Goal::Act(act) = frame.step.goal {
+                lineage.waives = lineage.waives.union(self.mind.behaviour.acts[act].waives);
+            }
+        }
+        if clears {
+            self.stack.truncate(owner.map_or(0, |place| place + 1));
+            self.command = Command::Stand;
+        }
+        let has_pushed = !steps.is_empty() && self.stack.push(steps, lineage, !clears);
+        if clears && !has_pushed && owner.is_some() {
+            // An owner left with nothing to do hears of it as a failure of its sub-goals.
+            let top = self.stack.top();
+            (top.needs_activation, top.last_outcome) = (true, Some(Outcome::Failure));
+            if top.shares_failure {
+                self.finish_top(Outcome::Failure, tick);
+            }
+        }
+        if clears || has_pushed {
+            self.goal_tick = tick;
+        }
+    }
+
+    fn offer_to_script(
+        &mut self,
+        script: usize,
+        place: usize,
+        raised: Raised,
+        state: &State,
+        scripts: &mut dyn Scripts,
+    ) -> Result<bool, ScriptError> {
+        let (reply, requests) =
+            self.call_script(script, Hook::Interrupt(raised.interrupt), state, scripts)?;
+        if let Reply::Finish(outcome) = reply {
+            self.stack.truncate(place + 1);
+            self.finish_top(outcome, state.tick());
+            self.goal_tick = state.tick();
+            return Ok(true);
+        }
+        let lineage = Lineage::of(Origin::Script(script))
+            .seeing(raised.action_tick().max(requests.seen_action_tick));
+        let pushed = std::mem::take(&mut self.pushed);
+        self.redirect(Some(place), requests.clears, &pushed, lineage, state.tick());
+        self.pushed = pushed;
+        Ok(reply == Reply::Consume)
+    }
+}
+
+impl Raised {
+    fn action_tick(self) -> Option<u32> {
+        self.interrupt.is_player_action().then_some(self.tick)
+    }
+}

@@ -1,0 +1,258 @@
+//! The enemy: goals shape the fight, a policy picks the move, and the guard has the last word.
+
+mod choices;
+mod goals;
+mod interrupts;
+mod phases;
+mod report;
+mod stack;
+
+use sparring_combat::{Command, Contact, Event, EventKind, Rules, Side, State};
+
+pub use report::{GoalView, Origin, Record, Work};
+
+use crate::Dice;
+use crate::behaviour::{Behaviour, MOST_GOALS, Opener, Step};
+use crate::script::{Hook, ScriptError, Scripts};
+use crate::senses::{Memory, Senses};
+use goals::Progress;
+use interrupts::{Inbox, Watch};
+use stack::Stack;
+
+/// How a goal ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// The next goal runs.
+    Success,
+    /// The goals waiting behind it are dropped.
+    Failure,
+}
+
+/// What the enemy wants on a tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Turn {
+    /// To do this.
+    Command(Command),
+    /// The logits of the policy at this place, for what [`Enemy::observe`] gives. Nothing moves on
+    /// until [`Enemy::answer`] has them.
+    Ask(usize),
+}
+
+/// One enemy in one duel.
+#[derive(Clone, Debug)]
+pub struct Enemy<'a> {
+    pub(crate) mind: Mind<'a>,
+    stack: Stack,
+    inbox: Inbox,
+    /// The command that holds until a goal gives another.
+    command: Command,
+    /// When the top goal next updates.
+    goal_tick: u32,
+    wake_tick: u32,
+    /// No policy is asked before this tick.
+    decision_tick: u32,
+    /// The phase's goal does not start again before this tick.
+    retry_tick: u32,
+    stagger_tick: Option<u32>,
+    /// When the player began an action that the last observation showed.
+    observed_action_tick: Option<u32>,
+    openers: Vec<Option<Opener>>,
+    weights: Vec<f64>,
+    pub(crate) pushed: Vec<Step>,
+    records: Vec<Record>,
+    pub(crate) work: Work,
+}
+
+/// The part of an enemy that conditions read and notes change.
+#[derive(Clone, Debug)]
+pub(crate) struct Mind<'a> {
+    rules: &'a Rules,
+    behaviour: &'a Behaviour,
+    memory: Memory,
+    pub dice: Dice,
+    pub watch: Watch,
+}
+
+impl Mind<'_> {
+    #[inline]
+    pub fn senses<'a>(&'a mut self, state: &'a State) -> Senses<'a> {
+        let Self { rules, behaviour, memory, dice, .. } = self;
+        Senses { rules, behaviour, state, memory, dice: Some(dice), seen_action_tick: None }
+    }
+
+    #[inline]
+    fn senses_without_dice<'a>(&'a self, state: &'a State) -> Senses<'a> {
+        let Self { rules, behaviour, memory, .. } = self;
+        Senses { rules, behaviour, state, memory, dice: None, seen_action_tick: None }
+    }
+
+    pub fn set_number(&mut self, cell: usize, value: f64) {
+        self.memory.cells[cell] = if value.is_nan() { 0.0 } else { value.clamp(-1e15, 1e15) };
+    }
+
+    pub fn start_timer(&mut self, cell: usize, seconds: f64, tick: u32) {
+        self.set_number(
+            cell,
+            f64::from(tick) + (seconds * f64::from(self.behaviour.tick_hz)).round(),
+        );
+    }
+}
+
+impl<'a> Enemy<'a> {
+    /// An enemy at the start of a duel.
+    pub fn new(rules: &'a Rules, behaviour: &'a Behaviour, dice: Dice) -> Self {
+        let memory = Memory {
+            cells: behaviour.memory.clone(),
+            move_start_ticks: vec![None; rules.fighter(Side::Enemy).moves.len()],
+            phase: 0,
+            phase_tick: 0,
+            hits_in_a_row: 0,
+            hit_run_end_tick: 0,
+        };
+        let widest_table = behaviour.tables.iter().map(|table| table.acts.len()).max().unwrap_or(0);
+        Self {
+            mind: Mind { rules, behaviour, memory, dice, watch: Watch::new(behaviour) },
+            stack: Stack::new(),
+            inbox: Inbox::new(behaviour),
+            command: Command::Stand,
+            goal_tick: 0,
+            wake_tick: 0,
+            decision_tick: 0,
+            retry_tick: 0,
+            stagger_tick: None,
+            observed_action_tick: None,
+            openers: (0..behaviour.acts.len()).map(|act| behaviour.opener(act)).collect(),
+            weights: vec![0.0; widest_table],
+            pushed: Vec::with_capacity(if behaviour.scripts.is_empty() { 0 } else { MOST_GOALS }),
+            records: Vec::with_capacity(Record::MOST_IN_A_TURN),
+            work: Work::default(),
+        }
+    }
+
+    /// The first tick on which [`act`](Self::act) would do more than hold the last command.
+    /// [`notice`](Self::notice) can bring it forward.
+    #[inline]
+    pub fn wake_tick(&self) -> u32 {
+        self.wake_tick
+    }
+
+    /// Takes in the events of a tick.
+    #[inline]
+    pub fn notice(&mut self, events: &[Event]) {
+        for event in events {
+            let memory = &mut self.mind.memory;
+            match (event.side, event.kind) {
+                (Side::Enemy, EventKind::MoveStarted(id)) => {
+                    memory.move_start_ticks[id.index()] = Some(event.tick)
+                }
+                (Side::Enemy, EventKind::Struck { contact: Contact::Hit, .. }) => {
+                    memory.hits_in_a_row = memory.hits_in_a_row_at(event.tick) + 1;
+                    memory.hit_run_end_tick = event.tick + self.mind.behaviour.guard.hit_run_ticks;
+                }
+                (Side::Enemy, EventKind::ControlLost(_)) => {
+                    self.stagger_tick = Some(event.tick);
+                    (self.goal_tick, self.wake_tick) = (0, 0);
+                }
+                _ => {}
+            }
+            if self.inbox.hear(self.mind.rules, event) {
+                self.wake_tick = 0;
+            }
+        }
+    }
+
+    /// Decides what to do on the state's next tick. Call it at most once a tick.
+    #[inline]
+    pub fn act(&mut self, state: &State, scripts: &mut dyn Scripts) -> Result<Turn, ScriptError> {
+        self.records.clear();
+        if state.tick() < self.wake_tick {
+            return Ok(Turn::Command(self.command));
+        }
+        self.react(state, scripts)?;
+        self.expire_goals(state.tick());
+        self.terminate_scripts(state, scripts)?;
+        if self.goal_tick <= state.tick()
+            && let Some(policy) = self.update_top_goal(state, scripts)?
+        {
+            return Ok(Turn::Ask(policy));
+        }
+        self.terminate_scripts(state, scripts)?;
+        Ok(Turn::Command(self.end_turn()))
+    }
+
+    /// Updates the top goal. Steps that only arrange others take no time, so it goes on through
+    /// them to a goal that does. Returns the policy to ask, if that goal needs one.
+    #[inline]
+    fn update_top_goal(
+        &mut self,
+        state: &State,
+        scripts: &mut dyn Scripts,
+    ) -> Result<Option<usize>, ScriptError> {
+        let tick = state.tick();
+        self.goal_tick = tick + 1;
+        if !self.prepare_root(state) {
+            return Ok(None);
+        }
+        for _ in 0..MOST_GOALS {
+            self.stack.start_top(tick);
+            match self.update_goal(state, scripts)? {
+                Progress::Arranged => continue,
+                Progress::Passed => {
+                    self.finish_top(Outcome::Success, tick);
+                    if !self.stack.frames().is_empty() {
+                        continue;
+                    }
+                }
+                Progress::Until(wake_tick) => self.goal_tick = wake_tick.max(tick + 1),
+                Progress::Done(outcome) => self.finish_top(outcome, tick),
+                Progress::Ask(policy) => return Ok(Some(policy)),
+            }
+            break;
+        }
+        Ok(None)
+    }
+
+    #[inline]
+    fn finish_top(&mut self, outcome: Outcome, tick: u32) {
+        if self.stack.finish_top(outcome) == Some(Outcome::Failure) {
+            self.retry_tick = tick + self.mind.behaviour.retry_ticks;
+        }
+    }
+
+    /// Fails the lowest goal whose lifetime is over, and with it all above.
+    #[inline]
+    fn expire_goals(&mut self, tick: u32) {
+        if self.stack.deadline_tick() <= tick
+            && let Some(lowest) =
+                self.stack.frames().iter().position(|frame| frame.deadline_tick <= tick)
+        {
+            self.stack.truncate(lowest + 1);
+            self.finish_top(Outcome::Failure, tick);
+            (self.command, self.goal_tick) = (Command::Stand, tick);
+        }
+    }
+
+    #[inline]
+    fn terminate_scripts(
+        &mut self,
+        state: &State,
+        scripts: &mut dyn Scripts,
+    ) -> Result<(), ScriptError> {
+        for place in 0..self.stack.ended_scripts.len() {
+            let (script, outcome) = self.stack.ended_scripts[place];
+            self.call_script(script, Hook::Terminate(outcome), state, scripts)?;
+        }
+        self.stack.ended_scripts.clear();
+        Ok(())
+    }
+
+    #[inline]
+    fn end_turn(&mut self) -> Command {
+        let timers =
+            self.stack.deadline_tick().min(self.inbox.due_tick()).min(self.mind.watch.due_tick());
+        self.wake_tick = self.goal_tick.min(timers);
+        let command = self.command;
+        self.command = command.held();
+        command
+    }
+}

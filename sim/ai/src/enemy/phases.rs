@@ -1,0 +1,63 @@
+//! The bottom of the stack: choosing the phase, and running its goal over and over.
+
+use sparring_combat::{Command, Side, State};
+
+use super::stack::Lineage;
+use super::{Enemy, Origin, Record};
+use crate::behaviour::Goal;
+
+impl Enemy<'_> {
+    /// Sees to the phase between acts, and refills an empty stack. False if it is too soon for that.
+    #[inline]
+    pub(super) fn prepare_root(&mut self, state: &State) -> bool {
+        // Of all goals only a script can stay at the bottom for good, running one act after another.
+        let is_between_acts = match self.stack.frames() {
+            [] => true,
+            [root] => root.has_started() && matches!(root.step.goal, Goal::Script(_)),
+            _ => false,
+        };
+        if !is_between_acts {
+            return true;
+        }
+        let body = state.body(Side::Enemy);
+        if self.stack.frames().is_empty() && (!body.is_free() || state.tick() < self.retry_tick) {
+            self.command = Command::Stand;
+            self.goal_tick = self.goal_tick.max(self.retry_tick).max(body.free_tick);
+            return false;
+        }
+
+        let phases = &self.mind.behaviour.phases;
+        if phases.len() > 1
+            && let Some(phase) = self.challenger(state)
+        {
+            (self.mind.memory.phase, self.mind.memory.phase_tick) = (phase, state.tick());
+            self.records.push(Record::PhaseEntered(phase));
+            self.stack.truncate(0);
+            self.stack.push(
+                phases[phase].transition.as_slice(),
+                Lineage::of(Origin::Phase(phase)),
+                false,
+            );
+        }
+        if self.stack.frames().is_empty() {
+            let phase = self.mind.memory.phase;
+            self.stack.push(&[phases[phase].goal], Lineage::of(Origin::Phase(phase)), false);
+        }
+        true
+    }
+
+    /// The phase with the highest score, if that beats the present one's by its hysteresis.
+    fn challenger(&mut self, state: &State) -> Option<usize> {
+        let (phases, present) = (&self.mind.behaviour.phases, self.mind.memory.phase);
+        let mut senses = self.mind.senses(state);
+        let (mut best, mut to_beat) =
+            (None, phases[present].score.value(&mut senses) + phases[present].hysteresis);
+        for (place, phase) in phases.iter().enumerate().filter(|&(place, _)| place != present) {
+            let score = phase.score.value(&mut senses);
+            if score > to_beat {
+                (best, to_beat) = (Some(place), score);
+            }
+        }
+        best
+    }
+}

@@ -1,0 +1,163 @@
+//! The names that an expression may use.
+
+use sparring_combat::{MoveId, Side, StatusId};
+
+use crate::senses::{Doing, Fact, Reading};
+
+/// The largest magnitude of any value. The product of two is still finite.
+pub(crate) const LARGEST: f64 = 1e15;
+
+/// The type of an expression.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A number.
+    Number,
+    /// True or false.
+    Condition,
+}
+
+/// Something that the enemy can read about the duel.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Variable(pub(crate) Reading);
+
+/// The names that a scenario adds to the language, each list in the order of its ids.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Vocabulary {
+    /// Ticks in a second.
+    pub tick_hz: u32,
+    /// The knobs, with their kinds and values.
+    pub knobs: Vec<(String, Kind, f64)>,
+    /// The numbers in memory.
+    pub numbers: Vec<String>,
+    /// The timers, which follow the numbers in memory.
+    pub timers: Vec<String>,
+    /// The enemy's moves.
+    pub moves: Vec<String>,
+    /// The status effects.
+    pub statuses: Vec<String>,
+    /// The phases.
+    pub phases: Vec<String>,
+    /// The watch regions.
+    pub regions: Vec<String>,
+    /// Whether `dice()` and `chance()` are withheld.
+    pub forbids_dice: bool,
+}
+
+const DUEL_NUMBERS: [(&str, Reading); 6] = [
+    ("distance", Reading::Distance),
+    ("time", Reading::Time),
+    ("since_hit", Reading::SinceAnyHit),
+    ("phase_index", Reading::PhaseIndex),
+    ("phase_time", Reading::PhaseTime),
+    ("hits_in_a_row", Reading::HitsInARow),
+];
+
+const FIGHTER_NUMBERS: [(&str, Fact); 6] = [
+    ("health", Fact::Health),
+    ("stamina", Fact::Stamina),
+    ("poise", Fact::Poise),
+    ("angle", Fact::Angle),
+    ("room_behind", Fact::RoomBehind),
+    ("since_hit", Fact::SinceHit),
+];
+
+const FIGHTER_CONDITIONS: [(&str, Fact); 16] = [
+    ("in_front", Fact::Sector(0)),
+    ("on_left", Fact::Sector(1)),
+    ("behind", Fact::Sector(2)),
+    ("on_right", Fact::Sector(3)),
+    ("poised", Fact::Poised),
+    ("free", Fact::Free),
+    ("stunned", Fact::Stunned),
+    ("moving", Fact::Moving),
+    ("attacking", Fact::Doing(Doing::Attacking)),
+    ("recovering", Fact::Doing(Doing::Recovering)),
+    ("blocking", Fact::Doing(Doing::Blocking)),
+    ("dodging", Fact::Doing(Doing::Dodging)),
+    ("parrying", Fact::Doing(Doing::Parrying)),
+    ("healing", Fact::Doing(Doing::Healing)),
+    ("using_item", Fact::Doing(Doing::UsingItem)),
+    ("casting", Fact::Doing(Doing::Casting)),
+];
+
+impl Vocabulary {
+    /// The functions whose one argument is a name.
+    pub const NAME_FUNCTIONS: [&str; 7] =
+        ["since", "ready", "using", "phase", "inside", "player.has", "enemy.has"];
+
+    /// Every name that stands alone, such as `distance`, `player.healing` or `memory.combos`.
+    pub fn variables(&self) -> Vec<(String, Kind, Variable)> {
+        let mut all = Vec::new();
+        let mut add = |name: String, kind, reading| all.push((name, kind, Variable(reading)));
+        for (name, reading) in DUEL_NUMBERS {
+            add(name.into(), Kind::Number, reading);
+        }
+        for (fighter, side) in [("player", Side::Player), ("enemy", Side::Enemy)] {
+            for (facts, kind) in
+                [(&FIGHTER_NUMBERS[..], Kind::Number), (&FIGHTER_CONDITIONS[..], Kind::Condition)]
+            {
+                for &(name, fact) in facts {
+                    add(format!("{fighter}.{name}"), kind, Reading::Fighter(side, fact));
+                }
+            }
+        }
+        for (cell, name) in (0..).zip(&self.numbers) {
+            add(format!("memory.{name}"), Kind::Number, Reading::Number(cell));
+        }
+        for (cell, name) in (self.numbers.len() as u16..).zip(&self.timers) {
+            add(format!("timers.{name}"), Kind::Number, Reading::Timer(cell));
+        }
+        all
+    }
+
+    /// What one of the [`NAME_FUNCTIONS`](Self::NAME_FUNCTIONS) reads for this argument, or a
+    /// message that says why it reads nothing.
+    pub fn call(&self, function: &str, argument: &str) -> Result<(Kind, Variable), String> {
+        let find = |names: &[String], noun: &str| {
+            let place = names
+                .iter()
+                .position(|name| name == argument)
+                .and_then(|place| u8::try_from(place).ok());
+            place.ok_or_else(|| {
+                format!("there is no {noun} `{argument}`{}", nearest(argument, names))
+            })
+        };
+        let enemy_move = || find(&self.moves, "enemy move").map(MoveId);
+        let has = |side| {
+            find(&self.statuses, "status").map(|id| Reading::Fighter(side, Fact::Has(StatusId(id))))
+        };
+        let (kind, reading) = match function {
+            "since" => (Kind::Number, Reading::SinceMove(enemy_move()?)),
+            "ready" => (Kind::Condition, Reading::Ready(enemy_move()?)),
+            "using" => (Kind::Condition, Reading::Using(enemy_move()?)),
+            "phase" => (Kind::Condition, Reading::InPhase(find(&self.phases, "phase")?)),
+            "inside" => (Kind::Condition, Reading::Inside(find(&self.regions, "region")?)),
+            "player.has" => (Kind::Condition, has(Side::Player)?),
+            "enemy.has" => (Kind::Condition, has(Side::Enemy)?),
+            _ => return Err(format!("`{function}` does not take a name")),
+        };
+        Ok((kind, Variable(reading)))
+    }
+}
+
+/// The end of a message about an unknown name: the known name that is most like it, or else what
+/// there is to choose from.
+#[doc(hidden)]
+pub fn nearest(unknown: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    /// More would bury the message.
+    const MOST_LISTED: usize = 12;
+    let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
+    let likeness = |name: &&String| {
+        let (unknown, name) = (unknown.to_lowercase(), name.to_lowercase());
+        strsim::normalized_damerau_levenshtein(&unknown, &name)
+            + strsim::jaro_winkler(&unknown, &name)
+    };
+    match known.iter().rev().max_by(|left, right| likeness(left).total_cmp(&likeness(right))) {
+        None => "; none is defined".into(),
+        Some(best) if likeness(&best) >= 1.2 || known.len() > MOST_LISTED => {
+            format!("; did you mean `{best}`?")
+        }
+        Some(_) => format!("; the choices are `{}`", known.join("`, `")),
+    }
+}

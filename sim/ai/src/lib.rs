@@ -1,0 +1,20 @@
+//! Who decides in a duel: an [`Enemy`] that follows a [`Behaviour`](behaviour::Behaviour), and a
+//! player [`Bot`](bot::Bot). Both turn a combat state into a command. Nothing here touches a file,
+//! a clock or a thread.
+//!
+//! Both are driven alike. Ask for a command before each tick, or only from their `wake_tick` on,
+//! which gives the same duel, and show them every tick that yields events.
+#![warn(missing_docs)]
+
+pub mod behaviour;
+pub mod bot;
+mod dice;
+mod enemy;
+pub mod expression;
+pub mod guard;
+pub mod policy;
+pub mod script;
+mod senses;
+
+pub use dice::{Dice, Stream};
+pub use enemy::{Enemy, GoalView, Origin, Outcome, Record, Turn, Work};

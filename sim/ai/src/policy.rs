@@ -1,0 +1,138 @@
+//! The contract with a model: what it is shown, what it may ask for, and how its answer is used.
+
+use crate::Dice;
+use crate::expression::Expression;
+use crate::guard::Rule;
+
+/// Actions per policy: one bit each in a mask.
+pub const MOST_ACTIONS: usize = 64;
+
+/// One number of an observation: `value × scale + offset`, kept between `low` and `high`.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Feature {
+    /// Its name.
+    pub name: String,
+    /// What it measures.
+    pub value: Expression,
+    /// The multiplier.
+    pub scale: f64,
+    /// What is then added.
+    pub offset: f64,
+    /// The least result.
+    pub low: f64,
+    /// The greatest.
+    pub high: f64,
+}
+
+/// One thing that a model can ask for.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Action {
+    /// Its name.
+    pub name: String,
+    /// The place of the act that it runs.
+    pub act: usize,
+    /// When it is legal, beyond the cooldown and stamina of the act's first move.
+    pub condition: Option<Expression>,
+}
+
+/// How one of the actions that survive the guard is picked.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Selection {
+    /// The best.
+    #[default]
+    FirstLegal,
+    /// At random, by the model's probabilities at this temperature.
+    Sample(f32),
+}
+
+/// A slot for a model.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Policy {
+    /// The slot's name.
+    pub name: String,
+    /// The model's inputs, in order.
+    pub features: Vec<Feature>,
+    /// Its outputs, in order.
+    pub actions: Vec<Action>,
+    /// The least time between two decisions.
+    pub cadence_ticks: u32,
+    /// How many of the best actions are considered.
+    pub top_k: usize,
+    /// How one is picked.
+    pub selection: Selection,
+    /// The place of the act to run when all are vetoed. With none, the enemy stands.
+    pub fallback: Option<usize>,
+}
+
+pub(crate) struct Verdict {
+    pub proposed: Option<usize>,
+    pub chosen: Option<usize>,
+}
+
+impl Policy {
+    /// Ranks the actions that are not `barred`, asks `veto` about the best few, and picks one.
+    #[inline]
+    pub(crate) fn select(
+        &self,
+        logits: &[f32],
+        barred: u64,
+        dice: &mut Dice,
+        mut veto: impl FnMut(usize) -> Option<Rule>,
+    ) -> Verdict {
+        /// Most policies consider three; a buffer for all 64 would cost more to clear than to use.
+        const FEW: usize = 8;
+        if self.top_k <= FEW {
+            self.select_within::<FEW>(logits, barred, dice, &mut veto)
+        } else {
+            self.select_within::<MOST_ACTIONS>(logits, barred, dice, &mut veto)
+        }
+    }
+
+    #[inline]
+    fn select_within<const MOST: usize>(
+        &self,
+        logits: &[f32],
+        mut passed_over: u64,
+        dice: &mut Dice,
+        veto: &mut impl FnMut(usize) -> Option<Rule>,
+    ) -> Verdict {
+        let (mut survivors, mut weights, mut count) = ([0_u8; MOST], [0.0; MOST], 0);
+        let mut proposed = None;
+        for _ in 0..self.top_k.min(MOST) {
+            let Some(action) = best_of(logits, passed_over) else { break };
+            passed_over |= 1 << action;
+            proposed = proposed.or(Some(action));
+            if veto(action).is_some() {
+                continue;
+            }
+            let Selection::Sample(temperature) = self.selection else {
+                return Verdict { proposed, chosen: Some(action) };
+            };
+            survivors[count] = action as u8;
+            let below_best = logits[action] - logits[usize::from(survivors[0])];
+            weights[count] =
+                if count == 0 { 1.0 } else { libm::expf(below_best / temperature).into() };
+            count += 1;
+        }
+        Verdict {
+            proposed,
+            chosen: dice.weighted(&weights[..count]).map(|place| survivors[place].into()),
+        }
+    }
+}
+
+/// The lower index wins a tie. An action of probability zero is never the best.
+#[inline]
+fn best_of(logits: &[f32], passed_over: u64) -> Option<usize> {
+    let (mut best, mut best_logit) = (usize::MAX, f32::NEG_INFINITY);
+    for (action, &logit) in logits.iter().enumerate() {
+        let is_better = (logit > best_logit) & (passed_over >> action & 1 == 0);
+        best = std::hint::select_unpredictable(is_better, action, best);
+        best_logit = std::hint::select_unpredictable(is_better, logit, best_logit);
+    }
+    (best != usize::MAX).then_some(best)
+}

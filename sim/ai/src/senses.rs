@@ -1,0 +1,226 @@
+//! What the enemy can read about a duel, in designers' units.
+
+use sparring_combat::{
+    Activity, Angle, Delivery, Move, MoveId, Role, Rules, Side, Stage, State, StatusId, Vector,
+};
+
+use crate::Dice;
+use crate::behaviour::Behaviour;
+use crate::expression::Variable;
+
+/// The time since something that has not happened: longer than any duel.
+const NEVER_SECONDS: f64 = 1e6;
+const UM_PER_METRE: f64 = 1e6;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Reading {
+    Distance,
+    Time,
+    SinceAnyHit,
+    PhaseIndex,
+    PhaseTime,
+    HitsInARow,
+    Fighter(Side, Fact),
+    Number(u16),
+    Timer(u16),
+    SinceMove(MoveId),
+    Ready(MoveId),
+    Using(MoveId),
+    InPhase(u8),
+    Inside(u8),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Fact {
+    Health,
+    Stamina,
+    Poise,
+    Poised,
+    /// Where this fighter stands, seen from the other's facing.
+    Angle,
+    /// The same in quarters, anticlockwise from straight ahead.
+    Sector(u8),
+    RoomBehind,
+    SinceHit,
+    Free,
+    Stunned,
+    Moving,
+    Has(StatusId),
+    Doing(Doing),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Doing {
+    Attacking,
+    Recovering,
+    Blocking,
+    Dodging,
+    Parrying,
+    Healing,
+    UsingItem,
+    Casting,
+}
+
+/// What the enemy carries from tick to tick, apart from its goals.
+#[derive(Clone, Debug)]
+pub(crate) struct Memory {
+    /// The scenario's numbers, then the tick on which each of its timers runs out.
+    pub cells: Vec<f64>,
+    pub move_start_ticks: Vec<Option<u32>>,
+    pub phase: usize,
+    pub phase_tick: u32,
+    /// Hits in the present run, which [`Guard::hit_run_ticks`](crate::guard::Guard) without one ends.
+    pub hits_in_a_row: u32,
+    pub hit_run_end_tick: u32,
+}
+
+impl Memory {
+    pub fn hits_in_a_row_at(&self, tick: u32) -> u32 {
+        if tick < self.hit_run_end_tick { self.hits_in_a_row } else { 0 }
+    }
+}
+
+pub(crate) struct Senses<'a> {
+    pub rules: &'a Rules,
+    pub behaviour: &'a Behaviour,
+    pub state: &'a State,
+    pub memory: &'a Memory,
+    /// Absent where looking must change nothing.
+    pub dice: Option<&'a mut Dice>,
+    /// When the player began an action that has been read here.
+    pub seen_action_tick: Option<u32>,
+}
+
+impl Senses<'_> {
+    #[inline]
+    pub fn roll(&mut self) -> f64 {
+        self.dice.as_mut().map_or(0.0, |dice| dice.unit())
+    }
+
+    #[inline]
+    pub fn read(&mut self, variable: Variable) -> f64 {
+        let (state, memory) = (self.state, self.memory);
+        match variable.0 {
+            Reading::Distance => distance_um(state) / UM_PER_METRE,
+            Reading::Time => self.seconds_since(Some(0)),
+            Reading::SinceAnyHit => self.seconds_since(
+                state.body(Side::Player).last_hit_tick.max(state.body(Side::Enemy).last_hit_tick),
+            ),
+            Reading::PhaseIndex => memory.phase as f64,
+            Reading::PhaseTime => self.seconds_since(Some(memory.phase_tick)),
+            Reading::HitsInARow => memory.hits_in_a_row_at(state.tick()).into(),
+            Reading::Fighter(side, fact) => self.fact(side, fact),
+            Reading::Number(cell) => memory.cells[usize::from(cell)],
+            Reading::Timer(cell) => {
+                (memory.cells[usize::from(cell)] - f64::from(state.tick())).max(0.0)
+                    / f64::from(self.behaviour.tick_hz)
+            }
+            Reading::SinceMove(id) => self.seconds_since(memory.move_start_ticks[id.index()]),
+            Reading::Ready(id) => {
+                f64::from(self.situation().illegality(id, state.tick()).is_none())
+            }
+            Reading::Using(id) => f64::from(state.body(Side::Enemy).current_move() == Some(id)),
+            Reading::InPhase(phase) => f64::from(memory.phase == usize::from(phase)),
+            Reading::Inside(region) => {
+                f64::from(self.behaviour.regions[usize::from(region)].holds_player(state))
+            }
+        }
+    }
+
+    #[inline]
+    fn fact(&mut self, side: Side, fact: Fact) -> f64 {
+        let (body, fighter) = (self.state.body(side), self.rules.fighter(side));
+        let share = |part: i32, whole: i32| f64::from(part) / f64::from(whole.max(1));
+        let seen_at = || self.state.relative_bearing(side.opponent());
+        let poise_milli = || body.poise_milli(fighter, self.state.tick());
+        match fact {
+            Fact::Health => share(body.health_milli, fighter.health_milli),
+            Fact::Stamina => share(body.stamina_milli, fighter.stamina_milli),
+            Fact::Poise => share(poise_milli(), fighter.poise_milli),
+            Fact::Poised => {
+                f64::from(body.has_control() && poise_milli() > fighter.poise_milli / 2)
+            }
+            Fact::Angle => f64::from(seen_at().signed()) * (180.0 / f64::from(Angle::HALF.0)),
+            Fact::Sector(quarter) => {
+                f64::from((seen_at() + Angle::eighths(1)).0 / Angle::QUARTER.0 == quarter.into())
+            }
+            Fact::RoomBehind => {
+                room_um(self.rules, self.state, side, body.facing + Angle::HALF) / UM_PER_METRE
+            }
+            Fact::SinceHit => self.seconds_since(body.last_hit_tick),
+            Fact::Free => f64::from(body.is_free()),
+            Fact::Stunned => f64::from(matches!(body.activity, Activity::Stunned(_))),
+            Fact::Moving => f64::from(body.velocity != Vector::ZERO),
+            Fact::Has(status) => f64::from(body.has_status(status)),
+            Fact::Doing(doing) => {
+                let holds = self.is_doing(side, doing);
+                if holds && side == Side::Player && body.activity != Activity::Blockstun {
+                    self.seen_action_tick = Some(body.since_tick);
+                }
+                f64::from(holds)
+            }
+        }
+    }
+
+    #[inline]
+    fn is_doing(&self, side: Side, doing: Doing) -> bool {
+        let body = self.state.body(side);
+        let Some(id) = body.current_move() else {
+            return doing == Doing::Blocking && body.is_blocking();
+        };
+        let definition = self.rules.move_of(side, id);
+        let is_recovering =
+            definition.stage_at(self.state.tick() - body.since_tick) == Stage::Recovery;
+        match doing {
+            Doing::Attacking => definition.is_attack() && !is_recovering,
+            Doing::Recovering => is_recovering,
+            Doing::Blocking => false,
+            Doing::Dodging => definition.role == Role::Dodge,
+            Doing::Parrying => definition.role == Role::Parry,
+            Doing::Healing => definition.role == Role::Heal,
+            Doing::UsingItem => definition.role == Role::Item,
+            Doing::Casting => is_cast(definition),
+        }
+    }
+
+    #[inline]
+    fn seconds_since(&self, tick: Option<u32>) -> f64 {
+        tick.map_or(NEVER_SECONDS, |tick| {
+            f64::from(self.state.tick() - tick) / f64::from(self.behaviour.tick_hz)
+        })
+    }
+
+    pub fn situation(&self) -> crate::guard::Situation<'_> {
+        crate::guard::Situation {
+            guard: &self.behaviour.guard,
+            rules: self.rules,
+            state: self.state,
+            memory: self.memory,
+        }
+    }
+}
+
+/// Whether a move is a spell or shoots something.
+pub(crate) fn is_cast(definition: &Move) -> bool {
+    definition.role == Role::Cast
+        || definition
+            .strikes
+            .iter()
+            .any(|strike| matches!(strike.delivery, Delivery::Projectile { .. }))
+}
+
+/// Between the fighters' centres. IEEE 754 fixes every bit of a square root.
+#[inline]
+pub(crate) fn distance_um(state: &State) -> f64 {
+    (state.offset(Side::Enemy).length_squared() as f64).sqrt()
+}
+
+/// How far a fighter could go in this direction before the wall.
+pub(crate) fn room_um(rules: &Rules, state: &State, side: Side, direction: Angle) -> f64 {
+    let position = state.body(side).position;
+    let limit = f64::from(rules.arena_radius_um() - rules.fighter(side).radius_um);
+    let outward = position.dot(Vector::along(direction, UM_PER_METRE as i32)) as f64 / UM_PER_METRE;
+    ((outward * outward + limit * limit - position.length_squared() as f64).max(0.0).sqrt()
+        - outward)
+        .max(0.0)
+}
