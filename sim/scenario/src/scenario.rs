@@ -1,0 +1,129 @@
+//! A scenario that is ready to play.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use sparring_ai::behaviour::Behaviour;
+use sparring_ai::bot::Profile;
+use sparring_combat::Rules;
+use sparring_policy::{Contract, ModelFile};
+
+/// What the command line changes in a scenario.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    /// Each `--set KEY=VALUE`, in order.
+    pub sets: Vec<(String, String)>,
+    /// Each `--model`, with the slot that it names, if any.
+    pub models: Vec<(Option<String>, PathBuf)>,
+    pub duels: Option<u64>,
+    pub seed: Option<u64>,
+    pub bots: Option<Vec<String>>,
+}
+
+/// Checked data in the units of the rules.
+#[derive(Clone)]
+pub struct Scenario {
+    /// The file's name, without folder or extension.
+    pub name: String,
+    /// Duels for each bot.
+    pub duels: u64,
+    pub seed: u64,
+    pub tick_hz: u32,
+    pub time_limit_ticks: u32,
+    /// The least and greatest distance between the fighters as a duel starts.
+    pub start_distance_um: [i32; 2],
+    /// An elite enemy is allowed short telegraphs.
+    pub is_elite: bool,
+    /// Every build has the same enemy.
+    pub builds: Vec<Build>,
+    /// The bots that play, in order.
+    pub bots: Vec<Contender>,
+    pub behaviour: Behaviour,
+    /// The model of each of the behaviour's policies.
+    pub slots: Vec<Slot>,
+    pub measure: Measure,
+    /// Every key with its final value, defaults included, laid out as in a scenario file. A file
+    /// that it names stands as its SHA-256, so nothing here depends on a folder.
+    pub resolved: serde_json::Value,
+    /// Every file that was read: scenarios, sheets, scripts, models and their weights.
+    pub files: Vec<PathBuf>,
+    /// What is allowed, but probably not meant.
+    pub warnings: Vec<String>,
+}
+
+/// One way of equipping the player, and the rules of its duels.
+#[derive(Clone, Debug)]
+pub struct Build {
+    pub name: String,
+    pub rules: Rules,
+}
+
+/// A named bot.
+#[derive(Clone, Debug)]
+pub struct Contender {
+    pub name: String,
+    pub skill: f64,
+    /// Its place in the scenario's builds.
+    pub build: usize,
+    pub profile: Profile,
+}
+
+/// A model, known to fit its policy.
+#[derive(Clone)]
+pub struct Slot {
+    pub file: Arc<ModelFile>,
+    pub contract: Contract,
+}
+
+/// The thresholds of the metrics. A game's log has its own clock, so these are not ticks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Measure {
+    pub reaction_us: u64,
+    pub recovery_grace_us: u64,
+    pub stunlock_gap_us: u64,
+    /// Whether holding a block counts as an escape.
+    pub escapes_by_blocking: bool,
+    /// Whether running counts as one.
+    pub escapes_by_running: bool,
+    /// The causes that do not make a hit unavoidable.
+    pub excused: Vec<Cause>,
+}
+
+impl Default for Measure {
+    fn default() -> Self {
+        Self {
+            reaction_us: 250_000,
+            recovery_grace_us: 250_000,
+            stunlock_gap_us: 100_000,
+            escapes_by_blocking: false,
+            escapes_by_running: false,
+            excused: Vec::new(),
+        }
+    }
+}
+
+/// Why a hit had no escape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// The player was in a stun.
+    Stunned,
+    /// The player was in a move of their own.
+    Committed,
+    /// The player had no stamina or charge for an evasion.
+    Exhausted,
+    /// The player was free, and no evasion fits.
+    NoWindow,
+}
+
+impl Cause {
+    pub const ALL: [Self; 4] = [Self::Stunned, Self::Committed, Self::Exhausted, Self::NoWindow];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Stunned => "stunned",
+            Self::Committed => "committed",
+            Self::Exhausted => "exhausted",
+            Self::NoWindow => "no_window",
+        }
+    }
+}
