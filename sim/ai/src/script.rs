@@ -6,7 +6,7 @@ use crate::behaviour::{Interrupt, MOST_GOALS, Step};
 use crate::enemy::Mind;
 use crate::expression::Variable;
 use crate::{Enemy, Outcome};
-use sparring_combat::State;
+use sparring_combat::{MoveId, Side, State};
 
 /// Runs the scripted goals of a [`Behaviour`](crate::behaviour::Behaviour). It must keep nothing
 /// from one call to the next: one runner serves many duels, in any order.
@@ -93,6 +93,12 @@ pub(crate) struct Requests {
 }
 
 impl Context<'_, '_> {
+    /// The name of the marker in an [`Interrupt::Marker`].
+    pub fn marker_name(&mut self, move_id: MoveId, marker: u8) -> &str {
+        let rules = self.mind.senses(self.state).rules;
+        &rules.move_of(Side::Enemy, move_id).markers[usize::from(marker)].name
+    }
+
     /// Reads the duel or the enemy's memory. A condition gives 1 or 0.
     pub fn read(&mut self, variable: Variable) -> f64 {
         let mut senses = self.mind.senses(self.state);

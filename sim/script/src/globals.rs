@@ -1,0 +1,120 @@
+//! The globals through which a script reads its duel, under the names that conditions use.
+
+use std::sync::Arc;
+
+use mlua::{Error, Function, Lua, Result, Table, Value};
+use sparring_ai::expression::{Kind, Vocabulary, nearest};
+
+use crate::duel::{Request, ask};
+use crate::goals::{number, with_name};
+use crate::names::{Fields, GROUPS, Names, Reading, find, unknown_field};
+
+/// Luau's own globals that a script does not get, by the reason.
+const WITHHELD: [(&str, &str); 5] = [
+    ("os io require loadstring debug", "a script has no files, clock or other code"),
+    ("print", "a script has no output; `error(message)` stops the run and shows one"),
+    ("pcall xpcall coroutine", "a hook runs to its end, or stops the run"),
+    ("next", "loop with `for key, value in t do`"),
+    (
+        "_G getfenv setfenv getmetatable setmetatable rawget rawset newproxy gcinfo \
+         collectgarbage bit32 buffer utf8 vector",
+        "the sandbox leaves it out",
+    ),
+];
+
+pub(crate) fn install(lua: &Lua, globals: &Table, names: &Arc<Names>) -> Result<()> {
+    for group in GROUPS {
+        globals.raw_set(group, group_table(lua, group, names)?)?;
+    }
+    for function in Vocabulary::NAME_FUNCTIONS {
+        let names = Arc::clone(names);
+        let call = lua.create_function(move |_, name: Value| {
+            let (kind, variable) = with_name(&name, |name| names.vocabulary.call(function, name))?;
+            read(Reading::Variable(kind, variable))
+        })?;
+        match function.split_once('.') {
+            Some((group, field)) => globals.raw_get::<Table>(group)?.raw_set(field, call)?,
+            None => globals.raw_set(function, call)?,
+        }
+    }
+    for group in GROUPS {
+        globals.raw_get::<Table>(group)?.set_readonly(true);
+    }
+    globals.raw_set("dice", lua.create_function(|_, ()| ask(Request::Dice))?)?;
+    let chance = |_: &Lua, odds: Value| Ok(ask(Request::Dice)? < number(&odds, "a chance")?);
+    globals.raw_set("chance", lua.create_function(chance)?)
+}
+
+/// Makes `distance` and its like read the duel, and any other unknown global an error. Call it last.
+pub(crate) fn seal(lua: &Lua, globals: &Table, names: &Names) -> Result<()> {
+    let fields = names.fields("");
+    let index = lua.create_function(move |_, (globals, key): (Table, Value)| {
+        read(with_name(&key, |name| {
+            field(&fields, name).ok_or_else(|| unknown_global(name, &globals, &fields))
+        })?)
+    })?;
+    globals.set_metatable(Some(lua.create_table_from([("__index", index)])?))?;
+    globals.set_readonly(true);
+    Ok(())
+}
+
+fn unknown_global(name: &str, globals: &Table, fields: &Fields) -> String {
+    let withheld = WITHHELD.iter().find(|(names, _)| names.split(' ').any(|known| known == name));
+    if let Some((_, reason)) = withheld {
+        return format!("`{name}` is not available: {reason}");
+    }
+    let mut known: Vec<_> =
+        globals.pairs::<String, Value>().flatten().map(|(key, _)| key).collect();
+    known.extend(fields.iter().map(|(name, _)| name.clone()));
+    known.sort();
+    format!("unknown name `{name}`{}", nearest(name, known))
+}
+
+fn group_table(lua: &Lua, group: &'static str, names: &Arc<Names>) -> Result<Table> {
+    let fields = names.fields(group);
+    let index = lua.create_function(move |_, (_, key): (Value, Value)| {
+        read(with_name(&key, |name| {
+            field(&fields, name).ok_or_else(|| unknown_field(group, name, &fields))
+        })?)
+    })?;
+    let assign = assignment(lua, group, Arc::clone(names))?;
+    let metatable = lua.create_table_from([("__index", index), ("__newindex", assign)])?;
+    let table = lua.create_table()?;
+    table.set_metatable(Some(metatable))?;
+    Ok(table)
+}
+
+fn assignment(lua: &Lua, group: &'static str, names: Arc<Names>) -> Result<Function> {
+    lua.create_function(move |_, (_, key, value): (Value, Value, Value)| {
+        let Vocabulary { numbers, timers, .. } = &names.vocabulary;
+        ask(match group {
+            "memory" => Request::SetNumber(
+                with_name(&key, |name| find(numbers, "number in memory called", name))?,
+                number(&value, "a value in memory")?,
+            ),
+            "timers" => Request::StartTimer(
+                numbers.len() + with_name(&key, |name| find(timers, "timer", name))?,
+                number(&value, "a timer's seconds")?,
+            ),
+            _ => {
+                let advice = "only `memory` and `timers` can be";
+                return Err(Error::runtime(format!("`{group}` cannot be changed; {advice}")));
+            }
+        })
+    })
+}
+
+fn field(fields: &Fields, name: &str) -> Option<Reading> {
+    fields.iter().find(|(known, _)| known == name).map(|&(_, reading)| reading)
+}
+
+fn read(reading: Reading) -> Result<Value> {
+    let (kind, value) = match reading {
+        Reading::Variable(kind, variable) => (kind, ask(Request::Read(variable))?),
+        Reading::Knob(kind, value) => (kind, value),
+    };
+    Ok(match kind {
+        Kind::Number => Value::Number(value),
+        Kind::Condition => Value::Boolean(value != 0.0),
+    })
+}

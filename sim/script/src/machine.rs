@@ -1,0 +1,210 @@
+//! One Luau virtual machine with a library's scripts in it, and the budgets that it keeps.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use mlua::chunk::ChunkMode;
+use mlua::{Error, Function, Lua, LuaOptions, Result, StdLib, Table, Value, VmState};
+
+use crate::names::Names;
+use crate::{globals, goals, sandbox};
+
+pub(crate) const HOOKS: [&str; 4] = ["activate", "update", "interrupt", "terminate"];
+
+/// Calls, returns and turns of a loop in one hook: a thousand times what a real one takes.
+const MOST_STEPS: u32 = 100_000;
+/// What one hook may allocate, measured in a new machine.
+const MOST_BYTES: usize = 16 << 20;
+/// What it may add to a machine in use. That has some free room already, which depends on the
+/// hooks before, so this is low enough that a hook within it is surely within [`MOST_BYTES`].
+const SURE_BYTES: usize = 2 << 20;
+/// The garbage that is left to pile up between collections: little enough to stay in the cache.
+const GARBAGE_BYTES: usize = 256 << 10;
+
+const CHUNK: &str = "script";
+
+/// What went wrong in a script.
+#[derive(Clone, Debug)]
+pub(crate) struct Fault {
+    pub line: Option<u32>,
+    pub message: String,
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        let (message, traceback) = match &error {
+            Error::CallbackError { cause, traceback } => {
+                let cause = Self::from(Error::clone(cause));
+                return Self { line: cause.line.or(script_line(traceback)), ..cause };
+            }
+            Error::RuntimeError(text) => {
+                text.rsplit_once("\nstack traceback:").unwrap_or((text, ""))
+            }
+            Error::MemoryError(_) => {
+                let message = format!(
+                    "the script took more than its {} MiB; is a table or string growing without end?",
+                    MOST_BYTES >> 20
+                );
+                return Self { line: None, message };
+            }
+            other => return Self { line: None, message: other.to_string() },
+        };
+        let place = [CHUNK, sandbox::CHUNK].iter().find_map(|chunk| after_line(message, chunk));
+        let message = place.map_or(message, |(_, rest)| rest).trim();
+        let advice = if message.ends_with("readonly table") {
+            "; only `memory` and `timers` keep a value, and a new variable needs `local`"
+        } else {
+            ""
+        };
+        Self { line: script_line(traceback), message: format!("{message}{advice}") }
+    }
+}
+
+fn script_line(traceback: &str) -> Option<u32> {
+    traceback.lines().find_map(|frame| after_line(frame.trim_start(), CHUNK)).map(|(line, _)| line)
+}
+
+/// Splits `chunk:12: rest`.
+fn after_line<'a>(text: &'a str, chunk: &str) -> Option<(u32, &'a str)> {
+    let (line, rest) = text.strip_prefix(chunk)?.strip_prefix(':')?.split_once(':')?;
+    Some((line.parse().ok()?, rest))
+}
+
+/// What a machine is made for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// Many hooks, quickly. A failure here proves nothing.
+    Play,
+    /// One hook, with the whole budget, and a line for any fault.
+    Verdict,
+}
+
+#[derive(Debug, Default)]
+struct Meter {
+    steps: Cell<u32>,
+    line: Cell<Option<u32>>,
+}
+
+/// A script in a machine.
+#[derive(Debug)]
+pub(crate) struct Loaded {
+    top_level: Function,
+    /// The script's own globals, which are its hooks.
+    pub globals: Table,
+    /// The hooks, if none of them captures a local, so that they can hold no state.
+    stateless_hooks: Option<[Option<Function>; 4]>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Machine {
+    lua: Lua,
+    purpose: Purpose,
+    /// The metatable that gives a script the shared globals.
+    inheritance: Table,
+    meter: Rc<Meter>,
+    collect_at_bytes: Cell<usize>,
+}
+
+impl Machine {
+    pub fn new(names: &Arc<Names>, purpose: Purpose) -> Result<Self> {
+        let lua = Lua::new_with(StdLib::MATH | StdLib::STRING | StdLib::TABLE, LuaOptions::new())?;
+        let shared = sandbox::globals(&lua)?;
+        goals::install(&lua, &shared, names)?;
+        globals::install(&lua, &shared, names)?;
+        globals::seal(&lua, &shared, names)?;
+        let inheritance = lua.create_table_from([("__index", shared)])?;
+
+        let meter = Rc::new(Meter::default());
+        let counted = Rc::clone(&meter);
+        lua.set_interrupt(move |lua| counted.step(lua, purpose));
+        Ok(Self { lua, purpose, inheritance, meter, collect_at_bytes: Cell::new(0) })
+    }
+
+    /// Loads a script and runs its top level.
+    pub fn load(&self, bytecode: &[u8]) -> Result<Loaded> {
+        self.lua.set_memory_limit(0)?;
+        let globals = self.lua.create_table()?;
+        globals.set_metatable(Some(self.inheritance.clone()))?;
+        let chunk = self.lua.load(bytecode).set_name(format!("={CHUNK}"));
+        let chunk = chunk.set_mode(ChunkMode::Binary).set_environment(globals.clone());
+        let mut script =
+            Loaded { top_level: chunk.into_function()?, globals, stateless_hooks: None };
+
+        self.collect_garbage(MOST_BYTES)?;
+        self.meter.steps.set(0);
+        script.run_top_level()?;
+        let hooks = HOOKS.map(|hook| script.globals.raw_get::<Function>(hook).ok());
+        if hooks.iter().flatten().all(|hook| hook.info().num_upvalues == 0) {
+            script.stateless_hooks = Some(hooks);
+        }
+        self.collect_at_bytes.set(0);
+        Ok(script)
+    }
+
+    /// Starts the budgets, and gives the hook at this place in [`HOOKS`]. The top level runs again
+    /// first, so whatever an earlier hook did to its locals and tables is gone.
+    pub fn prepare(&self, script: &Loaded, hook: usize) -> Result<Function> {
+        if self.lua.used_memory() >= self.collect_at_bytes.get() {
+            let room_bytes = if self.purpose == Purpose::Play { SURE_BYTES } else { MOST_BYTES };
+            self.collect_garbage(room_bytes)?;
+        }
+        self.meter.steps.set(0);
+        if let Some(hook) = script.stateless_hooks.as_ref().and_then(|hooks| hooks[hook].as_ref()) {
+            return Ok(hook.clone());
+        }
+        script.run_top_level()?;
+        script.globals.raw_get(HOOKS[hook])
+    }
+
+    /// The collector runs only here, never in a hook, so a limit counts all that a hook allocates.
+    fn collect_garbage(&self, room_bytes: usize) -> Result<()> {
+        self.lua.set_memory_limit(0)?;
+        self.lua.gc_collect()?;
+        self.lua.gc_stop();
+        let used_bytes = self.lua.used_memory();
+        self.collect_at_bytes.set(used_bytes + GARBAGE_BYTES);
+        self.lua.set_memory_limit(used_bytes + room_bytes).map(drop)
+    }
+
+    /// An error with no line of its own gets that of the last step.
+    pub fn fault(&self, error: Error) -> Fault {
+        let fault = Fault::from(error);
+        Fault { line: fault.line.or(self.meter.line.get()), ..fault }
+    }
+}
+
+impl Loaded {
+    fn run_top_level(&self) -> Result<()> {
+        self.globals.set_readonly(false);
+        self.globals.clear()?;
+        let outcome = self.top_level.call::<Value>(());
+        self.globals.set_readonly(true);
+        match outcome? {
+            Value::Nil => Ok(()),
+            _ => Err(Error::runtime(
+                "a script returns nothing; define each hook as `function activate() … end`",
+            )),
+        }
+    }
+}
+
+impl Meter {
+    #[inline]
+    fn step(&self, lua: &Lua, purpose: Purpose) -> Result<VmState> {
+        if purpose == Purpose::Verdict {
+            let line = lua.inspect_stack(0, |frame| {
+                let is_script = frame.source().short_src.as_deref() == Some(CHUNK);
+                u32::try_from(frame.current_line().filter(|_| is_script)?).ok()
+            });
+            self.line.set(line.flatten().or(self.line.get()));
+        }
+        self.steps.set(self.steps.get() + 1);
+        if self.steps.get() > MOST_STEPS {
+            return Err(Error::runtime(format!(
+                "the script took more than its {MOST_STEPS} steps; is a loop endless?"
+            )));
+        }
+        Ok(VmState::Continue)
+    }
+}
