@@ -1,7 +1,8 @@
 //! One fighter's part of the state.
 
 use crate::{
-    Angle, Command, ControlLoss, Fighter, MoveId, Rules, StatusEffect, StatusId, Vector, limits,
+    Angle, Command, ControlLoss, Fighter, MoveId, Rules, Side, StatusEffect, StatusId, Vector,
+    limits,
 };
 
 /// What a fighter is doing.
@@ -82,11 +83,18 @@ pub struct Body {
 }
 
 impl Body {
-    pub(crate) fn new(fighter: &Fighter, position: Vector, facing: Angle) -> Self {
+    pub(crate) fn new(rules: &Rules, side: Side, position: Vector) -> Self {
+        let fighter = rules.fighter(side);
+        let mut meter_ready_ticks = [0; limits::METERED_MOVES];
+        let uncharged =
+            fighter.moves_by_id().filter(|(_, definition)| definition.charges == Some(0));
+        for meter in uncharged.filter_map(|(id, _)| rules.meter(side, id)) {
+            meter_ready_ticks[meter] = u32::MAX;
+        }
         Self {
             position,
             velocity: Vector::ZERO,
-            facing,
+            facing: Angle::ZERO,
             health_milli: fighter.health_milli,
             stamina_milli: fighter.stamina_milli,
             activity: Activity::Free,
@@ -106,7 +114,7 @@ impl Body {
             staggers_in_a_row: 0,
             status_bits: 0,
             status_gained_ticks: [0; limits::STATUS_EFFECTS],
-            meter_ready_ticks: [0; limits::METERED_MOVES],
+            meter_ready_ticks,
             meter_uses: [0; limits::METERED_MOVES],
         }
     }

@@ -6,6 +6,9 @@ use crate::{Rules, Side, State, Vector};
 const ANGLE_PER_RADIAN: i128 = 10_431;
 /// Twice the worst error of [`Vector::direction`], in the same units.
 const DIRECTION_ERROR: i128 = 24;
+/// Tries at parting bodies against the wall. Each leaves a small part of the overlap before it, so
+/// what remains after these is rounding.
+const WALL_ROUNDS: usize = 8;
 
 impl State {
     #[inline]
@@ -14,11 +17,8 @@ impl State {
             body.position = body.position + body.velocity;
         }
         self.keep_inside_wall(rules);
-        let contact_um = contact_distance_um(rules);
-        if self.offset(Side::Player).is_within(contact_um - 1) {
-            self.separate(contact_um);
-            // The wall wins: bodies may overlap a little in a corner, but never leave the arena.
-            self.keep_inside_wall(rules);
+        if self.is_overlapping(rules) {
+            self.separate(rules);
         }
     }
 
@@ -115,26 +115,45 @@ impl State {
         }
     }
 
-    /// Each body gives way by as much as it was advancing, so that walking shoves nobody.
-    fn separate(&mut self, contact_um: i32) {
+    #[inline]
+    fn is_overlapping(&self, rules: &Rules) -> bool {
+        self.offset(Side::Player).is_within(contact_distance_um(rules) - 1)
+    }
+
+    /// Each body gives way by as much as it was advancing, so that walking shoves nobody. Where
+    /// the wall forbids that, the body with more room gives way.
+    fn separate(&mut self, rules: &Rules) {
+        let advances = Side::BOTH.map(|side| {
+            let offset = self.offset(side);
+            (self.body(side).velocity.dot(offset).max(0) / i64::from(offset.length_um().max(1)))
+                as i32
+        });
+        self.give_way(rules, advances);
+        for _ in 0..WALL_ROUNDS {
+            if !self.is_overlapping(rules) {
+                return;
+            }
+            let [player, enemy] =
+                Side::BOTH.map(|side| room_um(rules, side) - self.body(side).position.length_um());
+            self.give_way(rules, [(player > enemy).into(), (enemy > player).into()]);
+        }
+    }
+
+    /// Parts the bodies in these shares, or evenly if both are zero, as far as the wall allows.
+    fn give_way(&mut self, rules: &Rules, shares: [i32; 2]) {
         let mut offset = self.offset(Side::Player);
         if offset == Vector::ZERO {
             offset = Vector::along(self.bearing, 2);
         }
         let distance_um = offset.length_um();
         // Two micrometres more than the overlap make up for rounding toward zero.
-        let overlap = offset.scaled(contact_um + 2 - distance_um, distance_um);
-        let advance =
-            |velocity: Vector| (velocity.dot(offset).max(0) / i64::from(distance_um)) as i32;
+        let overlap = offset.scaled(contact_distance_um(rules) + 2 - distance_um, distance_um);
+        let [player_share, enemy_share] = if shares == [0, 0] { [1, 1] } else { shares };
         let [player, enemy] = &mut self.bodies;
-        let (player_share, enemy_share) = match (advance(player.velocity), advance(-enemy.velocity))
-        {
-            (0, 0) => (1, 1),
-            shares => shares,
-        };
         player.position =
             player.position - overlap.scaled(player_share, player_share + enemy_share);
         enemy.position = enemy.position + overlap.scaled(enemy_share, player_share + enemy_share);
+        self.keep_inside_wall(rules);
     }
 }
 

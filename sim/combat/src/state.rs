@@ -44,7 +44,7 @@ impl State {
             let Vector { x, y } = positions[side as usize];
             let position =
                 Vector { x: x.clamp(-limit_um, limit_um), y: y.clamp(-limit_um, limit_um) };
-            Body::new(rules.fighter(side), position, Angle::ZERO)
+            Body::new(rules, side, position)
         });
         let mut state = Self { tick: 0, bearing: Angle::ZERO, bodies, volleys: Default::default() };
         state.move_bodies(rules);
