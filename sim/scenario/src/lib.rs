@@ -1,7 +1,24 @@
 //! Turns scenario files into rules, a behaviour and bots. It plays nothing.
 //!
+//! A file and all that it extends become one `Document`, which remembers where each key was written. That is read
+//! into the types under `spec`, in designers' units, and `compile` turns those into a [`Scenario`].
+//!
 //! This crate is a part of the `sparring` command. Its API may change in any release.
 
+mod compile;
+mod document;
+mod files;
+mod key;
+pub mod limits;
+mod problems;
 mod scenario;
+mod source;
+mod spec;
+mod typed;
+mod units;
 
+pub use compile::{CLASSIC_ACTIONS, CLASSIC_FEATURES};
+pub use problems::Problems;
 pub use scenario::{Build, Cause, Contender, Measure, Overrides, Scenario, Slot};
+pub use source::Source;
+pub use spec::json_schema;

@@ -1,0 +1,91 @@
+//! The guard's settings, and the thresholds of the metrics.
+
+use sparring_ai::guard::{Guard, Rule, RuleSet};
+use sparring_combat::limits::DUEL_TICKS;
+
+use super::{Compiler, built};
+use crate::key::Key;
+use crate::units::{Names, Time};
+use crate::{Cause, Measure};
+
+impl Compiler<'_> {
+    pub(super) fn guard(&mut self) -> Guard {
+        let (written, key) = (&self.file.guard, Key::new("guard"));
+        let switches = [
+            (Rule::CannotEvade, written.cannot_evade),
+            (Rule::FreeToAnswer, written.free_to_answer),
+            (Rule::Grace, written.grace),
+            (Rule::MinTelegraph, written.min_telegraph),
+            (Rule::ConsecutiveHits, written.consecutive_hits),
+        ];
+        for name in written.stamina.keys() {
+            self.notes.find(
+                &key.at("stamina").at(name),
+                "enemy move",
+                name,
+                self.file.enemy.moves.keys(),
+            );
+        }
+        let reserve_milli = |name| {
+            written
+                .stamina
+                .get(name)
+                .map_or(0, |share| (share.0 * self.file.enemy.stamina.0 * 1e3).round() as i32)
+        };
+        let least_stamina_milli = self.vocabulary.moves.iter().map(reserve_milli).collect();
+        let mut at_least = |name, time: Time| {
+            self.whole_ticks(&key.at(name), time.ticks_upward(self.tick_hz) as f64, DUEL_TICKS)
+        };
+        built(|guard: &mut Guard| {
+            guard.fairness = switches
+                .into_iter()
+                .filter(|&(_, is_on)| is_on && written.fairness)
+                .map(|(rule, _)| rule)
+                .collect();
+            guard.least_stamina_milli = least_stamina_milli;
+            guard.answer_ticks = at_least("answer_time", written.answer_time);
+            guard.grace_ticks = at_least("grace_time", written.grace_time);
+            guard.telegraph_ticks = at_least("telegraph_time", written.telegraph_time);
+            guard.hit_run_ticks = at_least("hits_reset", written.hits_reset);
+            guard.most_hits_in_a_row = written.max_hits.0.into();
+        })
+    }
+
+    pub(super) fn waivers(&mut self, key: &Key, names: &Names) -> RuleSet {
+        let rules: Vec<_> = Rule::ALL
+            .iter()
+            .filter(|rule| rule.is_fairness())
+            .map(|&rule| (rule.name(), rule))
+            .collect();
+        self.notes.choose_all(key, "fairness rule", names, &rules).into_iter().collect()
+    }
+
+    pub(super) fn measure(&mut self) -> Measure {
+        let (written, key) = (&self.file.measure, Key::new("measure"));
+        self.notes.find_all(
+            &key.at("escapes"),
+            "escape",
+            &written.escapes,
+            ["dodge", "parry", "block", "run"],
+        );
+        let escapes_by = |name| written.escapes.0.iter().any(|escape| escape == name);
+        let excused = self.notes.choose_all(
+            &key.at("excused"),
+            "cause",
+            &written.excused,
+            &Cause::ALL.map(|cause| (cause.name(), cause)),
+        );
+        let mut microseconds = |name, time: Time| {
+            self.span(&key.at(name), time);
+            time.microseconds(self.tick_hz)
+        };
+        Measure {
+            reaction_us: microseconds("reaction", written.reaction),
+            recovery_grace_us: microseconds("recovery_grace", written.recovery_grace),
+            stunlock_gap_us: microseconds("stunlock_gap", written.stunlock_gap),
+            escapes_by_blocking: escapes_by("block"),
+            escapes_by_running: escapes_by("run"),
+            excused,
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! A scenario file with all that it extends, ready to compile under any overrides.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+use sparring_ai::expression::nearest;
+
+use crate::compile::{self, Notes};
+use crate::document::{self, Document};
+use crate::files::{Files, beside};
+use crate::key::Key;
+use crate::problems::{Origin, Problems};
+use crate::{Overrides, Scenario, limits, spec, typed};
+
+/// A scenario as it was written. Its files are read once.
+pub struct Source {
+    pub(crate) path: PathBuf,
+    pub(crate) document: Document,
+    pub(crate) files: Files,
+    /// The scenario files that were read.
+    pub(crate) paths: Vec<PathBuf>,
+    /// Mistakes that did not stop the reading. They are reported with those that compiling finds.
+    problems: Problems,
+}
+
+impl Source {
+    /// Parses a file and all that it extends.
+    pub fn read(path: &Path) -> Result<Self, Problems> {
+        let mut source = Self {
+            path: path.into(),
+            document: Document { root: spec::built_in(), ..Document::default() },
+            files: Files::default(),
+            paths: Vec::new(),
+            problems: Problems::default(),
+        };
+        let is_whole = source.add_file(path, None, &mut Vec::new());
+        if is_whole { Ok(source) } else { Err(source.problems) }
+    }
+
+    /// Applies the overrides, checks everything and converts it to the units of the rules.
+    pub fn compile(&self, overrides: &Overrides) -> Result<Scenario, Problems> {
+        let mut notes = Notes::new(self, self.problems.clone());
+        let mut root = self.document.root.clone();
+        for (key, text) in &overrides.sets {
+            let key = Key::new(key.trim());
+            notes.set_by(&key, format!("--set {key}"));
+            let outcome = match key.as_str() {
+                "extends" | "format" => Err("this can be written only in a file".into()),
+                _ => document::set(&mut root, &key, text),
+            };
+            outcome.unwrap_or_else(|message| notes.problem(&key, message));
+        }
+        let options = [
+            ("duels", overrides.duels.map(Value::from)),
+            ("seed", overrides.seed.map(Value::from)),
+            ("bots", overrides.bots.clone().map(Value::from)),
+        ];
+        for (name, value) in options {
+            if let Some(value) = value {
+                notes.set_by(&Key::new("run").at(name), format!("--{name}"));
+                document::merge(&mut root, serde_json::json!({ "run": { name: value } }));
+            }
+        }
+        match typed::read(root, &mut notes) {
+            Some(file) => compile::scenario(&file, overrides, notes),
+            None => Err(notes.into_problems()),
+        }
+    }
+
+    /// Layers a file over those that it extends. False if it or one of them could not be read.
+    fn add_file(
+        &mut self,
+        path: &Path,
+        named_at: Option<&Origin>,
+        chain: &mut Vec<(PathBuf, PathBuf)>,
+    ) -> bool {
+        let whole_file = Origin::File { path: path.into(), line: None };
+        let identity = path.canonicalize().unwrap_or_else(|_| path.into());
+        let text =
+            match self.check_chain(path, &identity, chain).and_then(|()| self.files.text(path)) {
+                Ok(text) => text,
+                Err(cause) => {
+                    match named_at {
+                        Some(origin) => self.problems.add(
+                            origin.clone(),
+                            format!("`extends` names {}, but {cause}", path.display()),
+                        ),
+                        None => self.problems.add(whole_file, cause),
+                    }
+                    return false;
+                }
+            };
+        self.paths.push(path.into());
+        let Some(mut document) = Document::parse(path, &text.content, &mut self.problems) else {
+            return false;
+        };
+        let origin_of =
+            |key: &str| document.origins.get(&Key::new(key)).unwrap_or(&whole_file).clone();
+        match document.root.get("format") {
+            Some(format) if format == spec::FORMAT => {}
+            Some(format) => {
+                let message = format!(
+                    "`format` is {format}, and this version of sparring reads format 1; write `format = 1`, or upgrade sparring"
+                );
+                self.problems.add(origin_of("format"), message);
+                return false;
+            }
+            None if document.origins.is_empty() => {
+                self.problems.add(whole_file, "the file is empty; start it with `format = 1`");
+                return false;
+            }
+            None => self.problems.add(
+                Origin::File { path: path.into(), line: Some(1) },
+                "`format` is missing; start the file with `format = 1`",
+            ),
+        }
+
+        let origin = origin_of("extends");
+        let table = document.root.as_object_mut().expect("a TOML file is a table");
+        // Without this, every name in the file that was meant would be reported as unknown too.
+        if let Some(name) = table.keys().find(|name| {
+            *name != "extends" && nearest(name, ["extends", "enemy"]).contains("mean `extends`")
+        }) {
+            self.problems.add(
+                document.origins[&Key::new(name)].clone(),
+                format!("unknown key `{name}`; did you mean `extends`?"),
+            );
+            return false;
+        }
+        let parents = match table.shift_remove("extends") {
+            Some(Value::Array(parents)) => parents,
+            parent => Vec::from_iter(parent),
+        };
+        chain.push((identity, path.into()));
+        let mut is_whole = true;
+        for parent in parents.iter().take(limits::EXTENDED_FILES + 1) {
+            is_whole &= match parent.as_str() {
+                Some(parent) => self.add_file(&beside(path, parent), Some(&origin), chain),
+                None => {
+                    self.problems.add(
+                        origin.clone(),
+                        format!(
+                            "`extends` has {parent}; write a path in quotes, or a list of them"
+                        ),
+                    );
+                    false
+                }
+            };
+        }
+        chain.pop();
+        self.document.layer(document);
+        is_whole
+    }
+
+    fn check_chain(
+        &self,
+        path: &Path,
+        identity: &Path,
+        chain: &[(PathBuf, PathBuf)],
+    ) -> Result<(), String> {
+        if let Some(start) = chain.iter().position(|(known, _)| known == identity) {
+            let cycle = chain[start..].iter().map(|(_, path)| path.as_path()).chain([path]);
+            let cycle: Vec<_> = cycle.map(|path| path.display().to_string()).collect();
+            Err(format!("that makes a cycle: {}; remove one `extends`", cycle.join(" → ")))
+        } else if chain.len() >= limits::EXTENDS_DEPTH {
+            Err(format!("a chain can be at most {} files long; merge some", limits::EXTENDS_DEPTH))
+        } else if self.paths.len() >= limits::EXTENDED_FILES {
+            Err(format!("a scenario can have at most {} files; merge some", limits::EXTENDED_FILES))
+        } else {
+            Ok(())
+        }
+    }
+}
