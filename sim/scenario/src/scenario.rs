@@ -7,6 +7,7 @@ use sparring_ai::behaviour::Behaviour;
 use sparring_ai::bot::Profile;
 use sparring_combat::Rules;
 use sparring_policy::{Contract, ModelFile};
+use sparring_script::Library;
 
 /// What the command line changes in a scenario.
 #[derive(Clone, Debug, Default)]
@@ -41,6 +42,8 @@ pub struct Scenario {
     pub behaviour: Behaviour,
     /// The model of each of the behaviour's policies.
     pub slots: Vec<Slot>,
+    /// The scripted goals, if there are any.
+    pub scripts: Option<Arc<Library>>,
     pub measure: Measure,
     /// Every key with its final value, defaults included, laid out as in a scenario file. A file
     /// that it names stands as its SHA-256, so nothing here depends on a folder.

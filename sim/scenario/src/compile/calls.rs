@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use sparring_ai::behaviour::{Behaviour, Goal, Step};
 use sparring_combat::MoveId;
+use sparring_script::Library;
 
-use super::Compiler;
+use super::{Compiler, scripts};
 use crate::Overrides;
 use crate::key::Key;
 use crate::problems::Origin;
@@ -97,11 +98,16 @@ fn endless_call(behaviour: &Behaviour, steps: &[Step], endless: &[bool]) -> Opti
 }
 
 impl Compiler<'_> {
-    pub(super) fn check_calls(&mut self, behaviour: &Behaviour, overrides: &Overrides) {
+    pub(super) fn check_calls(
+        &mut self,
+        behaviour: &Behaviour,
+        library: Option<&Library>,
+        overrides: &Overrides,
+    ) {
         self.check_recursion(behaviour);
         // A step with a mistake is left out, so what it names would seem unused.
         if !self.notes.has_problems() {
-            self.check_use(behaviour, overrides);
+            self.check_use(behaviour, library, overrides);
         }
     }
 
@@ -139,7 +145,12 @@ impl Compiler<'_> {
         }
     }
 
-    fn check_use(&mut self, behaviour: &Behaviour, overrides: &Overrides) {
+    fn check_use(
+        &mut self,
+        behaviour: &Behaviour,
+        library: Option<&Library>,
+        overrides: &Overrides,
+    ) {
         let file = self.file;
         let handlers = behaviour
             .phases
@@ -150,7 +161,9 @@ impl Compiler<'_> {
             behaviour.phases.iter().flat_map(|phase| phase.transition.iter().chain([&phase.goal]));
         let roots = roots.chain(handlers.flat_map(|&handler| &behaviour.handlers[handler].steps));
         let mut roots: Vec<_> = roots.map(|step| step.goal).collect();
-        roots.extend(self.goals_in_scripts());
+        roots.extend(
+            library.into_iter().flat_map(|library| scripts::goals_named(library, behaviour)),
+        );
         let mut reach = Reach::default();
         reach.spread(behaviour, roots, true);
 

@@ -68,10 +68,10 @@ pub(crate) fn scenario<'a>(
     let start_distance_um = compiler.start_distance();
     let builds = compiler.builds();
     let (behaviour, slots) = compiler.behaviour(overrides);
-    compiler.scripts(&behaviour);
+    let scripts = compiler.scripts(&behaviour);
     let bots = compiler.bots(&builds);
     let measure = compiler.measure();
-    compiler.check_calls(&behaviour, overrides);
+    compiler.check_calls(&behaviour, scripts.as_deref(), overrides);
     compiler.check_knobs_are_used();
 
     let Compiler { notes, tick_hz, time_limit_ticks, mut resolved, paths, .. } = compiler;
@@ -92,6 +92,7 @@ pub(crate) fn scenario<'a>(
         bots,
         behaviour,
         slots,
+        scripts,
         measure,
         resolved,
         files: paths.into_iter().filter(|path| seen.insert(path.clone())).collect(),
