@@ -8,6 +8,7 @@ use sparring_ai::expression::{Kind, Vocabulary, nearest};
 use crate::duel::{Request, ask};
 use crate::goals::{number, with_name};
 use crate::names::{Fields, GROUPS, Names, Reading, find, unknown_field};
+use crate::sandbox;
 
 /// Luau's own globals that a script does not get, by the reason.
 const WITHHELD: [(&str, &str); 5] = [
@@ -47,12 +48,11 @@ pub(crate) fn install(lua: &Lua, globals: &Table, names: &Arc<Names>) -> Result<
 
 /// Makes `distance` and its like read the duel, and any other unknown global an error. Call it last.
 pub(crate) fn seal(lua: &Lua, globals: &Table, names: &Names) -> Result<()> {
-    let fields = names.fields("");
-    let index = lua.create_function(move |_, (globals, key): (Table, Value)| {
-        read(with_name(&key, |name| {
-            field(&fields, name).ok_or_else(|| unknown_global(name, &globals, &fields))
-        })?)
+    let known = names.fields("");
+    let unknown = lua.create_function(move |_, (globals, key): (Table, Value)| {
+        with_name::<()>(&key, |name| Err(unknown_global(name, &globals, &known)))
     })?;
+    let index = reader(lua, names.fields(""), unknown)?;
     globals.set_metatable(Some(lua.create_table_from([("__index", index)])?))?;
     globals.set_readonly(true);
     Ok(())
@@ -71,12 +71,11 @@ fn unknown_global(name: &str, globals: &Table, fields: &Fields) -> String {
 }
 
 fn group_table(lua: &Lua, group: &'static str, names: &Arc<Names>) -> Result<Table> {
-    let fields = names.fields(group);
-    let index = lua.create_function(move |_, (_, key): (Value, Value)| {
-        read(with_name(&key, |name| {
-            field(&fields, name).ok_or_else(|| unknown_field(group, name, &fields))
-        })?)
+    let known = names.fields(group);
+    let unknown = lua.create_function(move |_, (_, key): (Value, Value)| {
+        with_name::<()>(&key, |name| Err(unknown_field(group, name, &known)))
     })?;
+    let index = reader(lua, names.fields(group), unknown)?;
     let assign = assignment(lua, group, Arc::clone(names))?;
     let metatable = lua.create_table_from([("__index", index), ("__newindex", assign)])?;
     let table = lua.create_table()?;
@@ -104,8 +103,19 @@ fn assignment(lua: &Lua, group: &'static str, names: Arc<Names>) -> Result<Funct
     })
 }
 
-fn field(fields: &Fields, name: &str) -> Option<Reading> {
-    fields.iter().find(|(known, _)| known == name).map(|&(_, reading)| reading)
+/// An `__index` that gives these readings. Luau turns the name into a place, because handing a
+/// string and a table to Rust costs more than all the rest.
+fn reader(lua: &Lua, fields: Fields, unknown: Function) -> Result<Function> {
+    const INDEX: &str = "
+        local places, read, unknown = ...
+        return function(owner, name)
+            local place = places[name]
+            if place then return read(place) end
+            unknown(owner, name)
+        end";
+    let places = lua.create_table_from(fields.iter().map(|(name, _)| name.as_str()).zip(0..))?;
+    let read = lua.create_function(move |_, place: f64| read(fields[place as usize].1))?;
+    lua.load(INDEX).set_name(format!("={}", sandbox::CHUNK)).call((places, read, unknown))
 }
 
 fn read(reading: Reading) -> Result<Value> {

@@ -27,8 +27,8 @@ const BUILT_IN: [(&str, Maker, &[&str]); 7] = [
     ("retreat", |_, to| travel(Heading::Away, to), &["lifetime", "duration", "run"]),
     ("strafe", strafe, &["lifetime", "side", "run"]),
     ("turn", |_, within| angle(within, 0.0..=180.0).map(Goal::Turn), &["lifetime"]),
-    ("wait", |names, time| duration(names, time).map(Goal::Wait), &["lifetime"]),
-    ("block", |names, time| duration(names, time).map(Goal::Block), &["lifetime"]),
+    ("wait", |names, time| duration(names, time, names.wait_scale).map(Goal::Wait), &["lifetime"]),
+    ("block", |names, time| duration(names, time, 1.0).map(Goal::Block), &["lifetime"]),
 ];
 
 pub(crate) fn install(lua: &Lua, globals: &Table, names: &Arc<Names>) -> Result<()> {
@@ -55,7 +55,7 @@ pub(crate) fn install(lua: &Lua, globals: &Table, names: &Arc<Names>) -> Result<
         globals.raw_set(function, lua.create_function(call)?)?;
     }
     let names = Arc::clone(names);
-    let sleep = move |_: &Lua, time: Value| tell(Request::Sleep(ticks(&names, &time)?));
+    let sleep = move |_: &Lua, time: Value| tell(Request::Sleep(ticks(&names, &time, 1.0)?));
     globals.raw_set("sleep", lua.create_function(sleep)?)?;
     globals.raw_set("clear", lua.create_function(|_, ()| tell(Request::Clear))?)
 }
@@ -71,7 +71,7 @@ fn push(names: &Names, mut goal: Goal, options: &Value, allowed: &[&str]) -> Res
         Value::Table(options) => {
             for (option, value) in sorted_options(options, allowed)? {
                 match option {
-                    "lifetime" => lifetime_ticks = Some(ticks(names, &value)?),
+                    "lifetime" => lifetime_ticks = Some(ticks(names, &value, 1.0)?.max(1)),
                     _ => apply(names, &mut goal, option, &value)?,
                 }
             }
@@ -106,7 +106,7 @@ fn apply(names: &Names, goal: &mut Goal, option: &str, value: &Value) -> Result<
         (Goal::Attack(attack), "within_angle") => {
             attack.within_angle = Some(angle(value, 0.0..=180.0)?);
         }
-        (Goal::Travel(travel), "duration") => travel.duration = Some(duration(names, value)?),
+        (Goal::Travel(travel), "duration") => travel.duration = Some(duration(names, value, 1.0)?),
         (Goal::Travel(travel), "run") => {
             travel.runs =
                 value.as_boolean().ok_or_else(|| mismatch("`run`", "true or false", value))?;
@@ -135,28 +135,30 @@ fn travel(heading: Heading, distance: &Value) -> Result<Goal> {
 
 fn strafe(names: &Names, time: &Value) -> Result<Goal> {
     let mut travel = Travel::default();
-    (travel.heading, travel.duration) = (Heading::EitherSide, Some(duration(names, time)?));
+    travel.heading = Heading::EitherSide;
+    travel.duration = Some(duration(names, time, names.wait_scale)?);
     Ok(Goal::Travel(travel))
 }
 
 /// Seconds, or a range of them as `{ least, most }`.
-fn duration(names: &Names, value: &Value) -> Result<Duration> {
+fn duration(names: &Names, value: &Value, scale: f64) -> Result<Duration> {
     let Value::Table(range) = value else {
-        return ticks(names, value).map(|ticks| Duration { least_ticks: ticks, most_ticks: ticks });
+        return ticks(names, value, scale)
+            .map(|ticks| Duration { least_ticks: ticks, most_ticks: ticks });
     };
     let wrong =
         || Error::runtime("a range of seconds is two numbers, the smaller first: `{ 1, 2 }`");
     if range.raw_len() != 2 {
         return Err(wrong());
     }
-    let least_ticks = ticks(names, &range.raw_get(1)?)?;
-    let most_ticks = ticks(names, &range.raw_get(2)?)?;
+    let least_ticks = ticks(names, &range.raw_get(1)?, scale)?;
+    let most_ticks = ticks(names, &range.raw_get(2)?, scale)?;
     (least_ticks <= most_ticks).then_some(Duration { least_ticks, most_ticks }).ok_or_else(wrong)
 }
 
-fn ticks(names: &Names, value: &Value) -> Result<u32> {
+fn ticks(names: &Names, value: &Value, scale: f64) -> Result<u32> {
     let seconds = bounded(value, "a time in seconds", 0.0..=MOST_SECONDS)?;
-    Ok((seconds * f64::from(names.vocabulary.tick_hz)).round() as u32)
+    Ok((seconds * f64::from(names.vocabulary.tick_hz) * scale).round() as u32)
 }
 
 fn micrometres(value: &Value) -> Result<i32> {

@@ -78,6 +78,13 @@ impl Library {
         if errors.is_empty() { Ok(Self { names, scripts: scripts.into() }) } else { Err(errors) }
     }
 
+    /// Multiplies the time of each `wait` and `strafe`, as the curve `enemy_waits` does in data.
+    #[must_use]
+    pub fn scaling_waits(mut self, scale: f64) -> Self {
+        Arc::make_mut(&mut self.names).wait_scale = scale;
+        self
+    }
+
     /// Whether some script holds this name as a string, in quotes or as a table's key.
     pub fn mentions(&self, name: &str) -> bool {
         self.scripts.iter().any(|script| script.strings.contains(name))

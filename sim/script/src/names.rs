@@ -31,10 +31,12 @@ impl NamedGoals {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Names {
     pub vocabulary: Vocabulary,
     pub goals: [NamedGoals; 4],
+    /// What the scenario's curves multiply the time of a wait or strafe by.
+    pub wait_scale: f64,
 }
 
 impl Names {
@@ -44,11 +46,16 @@ impl Names {
         let policies = behaviour.policies.iter().map(|policy| policy.name.clone()).collect();
         let goals = [
             NamedGoals { function: "act", noun: "act", names: acts, goal: Goal::Act },
-            NamedGoals { function: "choose", noun: "table", names: tables, goal: Goal::Weighted },
+            NamedGoals {
+                function: "from_table",
+                noun: "table",
+                names: tables,
+                goal: Goal::Weighted,
+            },
             NamedGoals { function: "policy", noun: "policy", names: policies, goal: Goal::Policy },
             NamedGoals { function: "script", noun: "script", names: scripts, goal: Goal::Script },
         ];
-        Self { vocabulary: vocabulary.clone(), goals }
+        Self { vocabulary: vocabulary.clone(), goals, wait_scale: 1.0 }
     }
 
     /// The readings of one of the [`GROUPS`] or, for the empty name, those that stand alone.

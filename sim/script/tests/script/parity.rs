@@ -176,7 +176,7 @@ fn tables_policies_and_scripts_are_pushed_by_name() {
     let mut arena = arena_with(vec![with!(Act { steps: vec![attack(0)] })]);
     let policy = with!(Policy { name: "brain".into(), actions: vec![Action::default()], top_k: 1 });
     arena.behaviour.policies.push(policy);
-    let first = "function activate() choose('even') policy('brain') script('second') end";
+    let first = "function activate() from_table('even') policy('brain') script('second') end";
     let library = arena.compile(&[first, "function update() end"]).unwrap();
     let mut duel = arena.duel(0);
     duel.tick(&mut library.runner().unwrap()).unwrap();
@@ -194,4 +194,19 @@ fn the_example_in_the_manual_fights() {
     let started = (Side::Enemy, EventKind::MoveStarted(MoveId(1)));
     assert!(duels.filter(|event| (event.side, event.kind) == started).count() > 5);
     assert!(error_of(&[&example.replace("memory.count += 1", "count += 1")]).contains("`count`"));
+}
+
+#[test]
+fn the_scale_of_waits_reaches_waits_and_strafes_alone() {
+    let arena = Arena::new();
+    let play = |seconds: f64, scale| {
+        let script = format!(
+            "function activate() wait({seconds}) strafe({{ {seconds}, {seconds} * 2 }}) block(0.2) \
+             approach(1, {{ duration = 0.3 }}) attack('slash') end"
+        );
+        let mut runner = arena.compile(&[&script]).unwrap().scaling_waits(scale).runner().unwrap();
+        arena.duel(0).finish(&mut runner).unwrap()
+    };
+    assert!(play(0.25, 2.0) == play(0.5, 1.0));
+    assert!(play(0.25, 2.0) != play(0.25, 1.0));
 }
