@@ -61,10 +61,7 @@ impl Enemy<'_> {
     }
 
     fn run_pick(&mut self, act: Option<usize>, seen_action_tick: Option<u32>) -> Progress {
-        let Some(act) = act else {
-            self.command = Command::Stand;
-            return Progress::Done(Outcome::Failure);
-        };
+        let Some(act) = act else { return self.give_up() };
         self.records.push(Record::Picked(act));
         self.run_act(act, Origin::Act(act), seen_action_tick)
     }
@@ -148,7 +145,7 @@ impl Enemy<'_> {
             self.command = Command::Stand;
             self.finish_top(outcome, state.tick());
         }
-        self.end_turn()
+        self.end_turn(state.tick())
     }
 
     #[inline]

@@ -66,7 +66,7 @@ impl Enemy<'_> {
                 (top.shares_failure, top.progress) = (false, top.progress + 1);
                 match behaviour.lists[list].get(top.progress - 1) {
                     Some(&step) => self.arrange(&[step], lineage),
-                    None => Progress::Done(Outcome::Failure),
+                    None => self.give_up(),
                 }
             }
             Goal::Branch(place) => {
@@ -97,18 +97,20 @@ impl Enemy<'_> {
         } else if self.stack.push(steps, lineage, false) {
             Progress::Arranged
         } else {
-            Progress::Done(Outcome::Failure)
+            self.give_up()
         }
+    }
+
+    /// Fails the top goal, and lets go of whatever command an earlier one left.
+    pub(super) fn give_up(&mut self) -> Progress {
+        self.command = Command::Stand;
+        Progress::Done(Outcome::Failure)
     }
 
     /// Pushes what a choice has settled on, to start on the next tick.
     #[inline]
     pub(super) fn hand_to(&mut self, steps: &[Step], lineage: Lineage) -> Progress {
-        if self.stack.push(steps, lineage, false) {
-            Progress::Until(0)
-        } else {
-            Progress::Done(Outcome::Failure)
-        }
+        if self.stack.push(steps, lineage, false) { Progress::Until(0) } else { self.give_up() }
     }
 
     #[inline]
@@ -155,7 +157,15 @@ impl Enemy<'_> {
         let is_ahead = attack
             .within_angle
             .is_none_or(|limit| state.relative_bearing(Side::Enemy).magnitude() <= limit.0);
-        Progress::Done(if is_near && is_ahead { Outcome::Success } else { Outcome::Failure })
+        if !(is_near && is_ahead) {
+            Progress::Done(Outcome::Failure)
+        } else if tick > handover_tick {
+            // An interrupt's goals have held it up, and the next must not lose a tick as well.
+            Progress::Passed
+        } else {
+            self.handover_tick = Some(tick);
+            Progress::Done(Outcome::Success)
+        }
     }
 
     /// The tick of the move on which its goal ends, so that the next can act on its first legal tick.
@@ -173,23 +183,28 @@ impl Enemy<'_> {
         }
     }
 
-    /// The last tick of the top goal, drawn when it is first asked for.
+    /// The tick after the top goal's last, drawn when it is first asked for.
     #[inline]
-    fn last_tick(&mut self, duration: Duration, tick: u32) -> u32 {
+    fn end_tick(&mut self, duration: Duration, tick: u32) -> u32 {
         let dice = &mut self.mind.dice;
-        let draw =
-            || (tick + dice.between(duration.least_ticks, duration.most_ticks)).saturating_sub(1);
+        let draw = || tick.saturating_add(dice.between(duration.least_ticks, duration.most_ticks));
         *self.stack.top().end_tick.get_or_insert_with(draw)
     }
 
     #[inline]
     fn hold(&mut self, command: Command, duration: Duration, state: &State) -> Progress {
-        self.command = command;
-        let last_tick = self.last_tick(duration, state.tick());
-        if state.tick() < last_tick {
-            Progress::Until(last_tick)
-        } else {
-            Progress::Done(Outcome::Success)
+        let end_tick = self.end_tick(duration, state.tick());
+        self.hold_until(command, end_tick, state.tick())
+    }
+
+    /// A goal whose time ran out during a stun or an interrupt takes no more.
+    #[inline]
+    fn hold_until(&mut self, command: Command, end_tick: u32, tick: u32) -> Progress {
+        self.command = if tick < end_tick { command } else { Command::Stand };
+        match end_tick.saturating_sub(tick) {
+            0 => Progress::Passed,
+            1 => Progress::Done(Outcome::Success),
+            _ => Progress::Until(end_tick - 1),
         }
     }
 
@@ -207,9 +222,9 @@ impl Enemy<'_> {
     #[inline]
     fn travel(&mut self, travel: Travel, state: &State) -> Progress {
         let (tick, rules) = (state.tick(), self.mind.rules);
-        let last_tick = travel.duration.map_or(u32::MAX, |duration| self.last_tick(duration, tick));
+        let end_tick = travel.duration.map_or(u32::MAX, |duration| self.end_tick(duration, tick));
         let direction = state.bearing(Side::Enemy) + self.course(travel.heading);
-        let mut next_tick = last_tick.min(tick + self.mind.behaviour.steer_ticks);
+        let mut next_tick = tick + self.mind.behaviour.steer_ticks;
 
         if let Some(target_um) = travel.distance_um {
             let excess_um = distance_um(state) - f64::from(target_um);
@@ -230,14 +245,13 @@ impl Enemy<'_> {
         if travel.heading == Heading::Away
             && room_um(rules, state, Side::Enemy, direction) < CORNERED_UM
         {
-            self.command = Command::Stand;
-            return Progress::Done(Outcome::Failure);
+            return self.give_up();
         }
-        if tick >= last_tick {
-            return Progress::Done(Outcome::Success);
+        let stride = if travel.runs { Command::Run(direction) } else { Command::Walk(direction) };
+        match self.hold_until(stride, end_tick, tick) {
+            Progress::Until(last_tick) => Progress::Until(last_tick.min(next_tick)),
+            ended => ended,
         }
-        self.command = if travel.runs { Command::Run(direction) } else { Command::Walk(direction) };
-        Progress::Until(next_tick)
     }
 
     /// The direction of travel, from the bearing of the player.
@@ -287,6 +301,7 @@ impl Enemy<'_> {
         (frame.shares_success, frame.shares_failure) =
             (reply == Reply::Delegate, reply == Reply::Delegate);
         if let Reply::Finish(outcome) = reply {
+            self.command = Command::Stand;
             return Ok(Progress::Done(outcome));
         }
         if self.pushed.is_empty() {
@@ -306,6 +321,6 @@ impl Enemy<'_> {
             Lineage { origin: top.lineage.origin.refined(Origin::Script(script)), ..top.lineage };
         let has_room =
             self.stack.push(&self.pushed, lineage.seeing(requests.seen_action_tick), false);
-        Ok(if has_room { Progress::Until(0) } else { Progress::Done(Outcome::Failure) })
+        Ok(if has_room { Progress::Until(0) } else { self.give_up() })
     }
 }

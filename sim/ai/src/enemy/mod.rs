@@ -54,6 +54,8 @@ pub struct Enemy<'a> {
     /// The phase's goal does not start again before this tick.
     retry_tick: u32,
     stagger_tick: Option<u32>,
+    /// When an attack goal last made way for the next goal.
+    handover_tick: Option<u32>,
     /// When the player began an action that the last observation showed.
     observed_action_tick: Option<u32>,
     openers: Vec<Option<Opener>>,
@@ -120,6 +122,7 @@ impl<'a> Enemy<'a> {
             decision_tick: 0,
             retry_tick: 0,
             stagger_tick: None,
+            handover_tick: None,
             observed_action_tick: None,
             openers: (0..behaviour.acts.len()).map(|act| behaviour.opener(act)).collect(),
             weights: vec![0.0; widest_table],
@@ -152,6 +155,12 @@ impl<'a> Enemy<'a> {
                 (Side::Enemy, EventKind::ControlLost(_)) => {
                     self.stagger_tick = Some(event.tick);
                     (self.goal_tick, self.wake_tick) = (0, 0);
+                    // The attack goal left before this tick was played, so its heir fails for it.
+                    if self.handover_tick == self.stagger_tick
+                        && self.stack.frames().last().is_some_and(|top| !top.has_started())
+                    {
+                        self.finish_top(Outcome::Failure, event.tick);
+                    }
                 }
                 _ => {}
             }
@@ -177,7 +186,7 @@ impl<'a> Enemy<'a> {
             return Ok(Turn::Ask(policy));
         }
         self.terminate_scripts(state, scripts)?;
-        Ok(Turn::Command(self.end_turn()))
+        Ok(Turn::Command(self.end_turn(state.tick())))
     }
 
     /// Updates the top goal. Steps that only arrange others take no time, so it goes on through
@@ -202,6 +211,7 @@ impl<'a> Enemy<'a> {
                     if !self.stack.frames().is_empty() {
                         continue;
                     }
+                    self.command = Command::Stand;
                 }
                 Progress::Until(wake_tick) => self.goal_tick = wake_tick.max(tick + 1),
                 Progress::Done(outcome) => self.finish_top(outcome, tick),
@@ -247,10 +257,10 @@ impl<'a> Enemy<'a> {
     }
 
     #[inline]
-    fn end_turn(&mut self) -> Command {
+    fn end_turn(&mut self, tick: u32) -> Command {
         let timers =
             self.stack.deadline_tick().min(self.inbox.due_tick()).min(self.mind.watch.due_tick());
-        self.wake_tick = self.goal_tick.min(timers);
+        self.wake_tick = self.goal_tick.min(timers).max(tick + 1);
         let command = self.command;
         self.command = command.held();
         command
