@@ -1,0 +1,38 @@
+//! One module for each command.
+
+mod check;
+mod completions;
+mod init;
+mod model;
+mod run;
+mod runtime;
+
+use clap::Subcommand;
+use sparring_eval::Error;
+
+use crate::Status;
+
+#[derive(Subcommand)]
+pub enum Command {
+    Run(run::Arguments),
+    Check(check::Arguments),
+    Init(init::Arguments),
+    #[command(subcommand)]
+    Model(model::Command),
+    #[command(subcommand)]
+    Runtime(runtime::Command),
+    Completions(completions::Arguments),
+}
+
+impl Command {
+    pub fn execute(self) -> Result<Status, Error> {
+        match self {
+            Self::Run(arguments) => arguments.execute(),
+            Self::Check(arguments) => arguments.execute(),
+            Self::Init(arguments) => arguments.execute(),
+            Self::Model(command) => command.execute(),
+            Self::Runtime(command) => command.execute(),
+            Self::Completions(arguments) => arguments.execute(),
+        }
+    }
+}

@@ -1,0 +1,60 @@
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use sparring_eval::output::Folder;
+use sparring_eval::run::{self, Effort, Run};
+use sparring_eval::{Contest, Error};
+
+use crate::flags::PlayFlags;
+use crate::terminal::{self, counted};
+use crate::{Status, summary};
+
+/// Play the duels, print a summary and write the results as CSV
+#[derive(Args)]
+#[command(after_help = "Example:\n  sparring run scenarios/normal.toml --set knobs.difficulty=0.8")]
+pub struct Arguments {
+    /// The scenario file
+    scenario: PathBuf,
+    /// The folder to write in [default: reports/ and the scenario's name]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    play: PlayFlags,
+}
+
+impl Arguments {
+    pub fn execute(self) -> Result<Status, Error> {
+        let contest = self.play.contest(&self.scenario)?;
+        let scenario = &contest.scenario;
+        let out = self.out.unwrap_or_else(|| Path::new("reports").join(&scenario.name));
+        let folder = Folder::open(&out)?;
+
+        let bar = terminal::progress_bar(scenario.duels * scenario.bots.len() as u64);
+        let effort = Effort { threads: self.play.threads(), progress: &|duels| bar.inc(duels) };
+        let run = run::play_into(&contest, effort, &folder)?;
+        folder.commit()?;
+        drop(bar);
+
+        show(&contest, &run, &out)?;
+        Ok(Status::Done)
+    }
+}
+
+fn show(contest: &Contest, run: &Run, out: &Path) -> Result<(), Error> {
+    let scenario = &contest.scenario;
+    terminal::print(format_args!(
+        "{}: {} for each of {}, seed {}{}\n{}\nPlayed in {:.1} s on {}. Digest {:016x}. Files are in {}",
+        scenario.name,
+        counted(scenario.duels, "duel"),
+        counted(scenario.bots.len() as u64, "bot"),
+        scenario.seed,
+        contest.engine().map(|engine| format!(", {engine} engine")).unwrap_or_default(),
+        summary::table(&run.results, &run.latencies),
+        run.wall_time.as_secs_f64(),
+        counted(run.threads as u64, "thread"),
+        run.results.digest(),
+        out.display(),
+    ))?;
+    summary::concerns(&run.results, scenario.is_elite).iter().for_each(terminal::warn);
+    Ok(())
+}

@@ -1,0 +1,43 @@
+//! The `sparring` command: arguments, terminal and exit codes.
+
+mod commands;
+mod flags;
+mod summary;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use sparring_eval::Error;
+
+/// Plays thousands of seeded melee duels, and says whether an enemy is hard, fair and cheap to run.
+#[derive(Parser)]
+#[command(name = "sparring", version, max_term_width = 100, after_help = AFTER_HELP)]
+struct Arguments {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+const AFTER_HELP: &str = "\
+Example:
+  sparring init my-game
+  sparring run my-game/scenarios/normal.toml
+
+Exit codes: 0 done or passed, 1 a gate or budget failed, 2 bad usage or input, 3 inconclusive,
+4 the machine failed (disk, missing runtime).";
+
+/// How a command that ran to its end came out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Done = 0,
+}
+
+fn main() -> ExitCode {
+    match Arguments::parse().command.execute() {
+        Ok(status) => ExitCode::from(status as u8),
+        Err(error) => {
+            terminal::error(&error);
+            ExitCode::from(if matches!(error, Error::Input(_)) { 2 } else { 4 })
+        }
+    }
+}

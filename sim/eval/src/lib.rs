@@ -1,0 +1,23 @@
+//! Plays a scenario's duels and measures them: duel → events → counters → sums → files.
+//!
+//! This crate is a part of the `sparring` command. Its API may change in any release.
+
+pub mod batch;
+mod contest;
+mod digest;
+pub mod duel;
+mod error;
+pub mod latency;
+pub mod metrics;
+pub mod output;
+pub mod parallel;
+pub mod proof;
+pub mod run;
+pub mod statistics;
+
+pub use contest::Contest;
+pub use error::Error;
+
+/// Goes up whenever the same scenario, model and seed could give another duel or another metric.
+/// Results of different versions are not compared.
+pub const RULES_VERSION: u32 = 1;

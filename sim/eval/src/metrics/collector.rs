@@ -1,0 +1,318 @@
+//! Reads one duel's events into its counters and incidents.
+
+use sparring_ai::{Origin, Record};
+use sparring_combat::{Contact, Event, EventKind, MoveId, Rules, Side, StrikeId};
+use sparring_scenario::Cause;
+
+use super::fairness::{Chain, Control};
+use super::{ChainCount, Counters, Outcome, Tally, Thresholds};
+use crate::proof::Verdict;
+
+/// A moment that a designer should look at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Incident {
+    /// That of the hit, the attack's start, or the chain's first hit.
+    pub tick: u32,
+    pub kind: IncidentKind,
+    /// For a chain, the move that made it one: that of its second hit.
+    pub move_id: MoveId,
+    pub decided_by: Option<Origin>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum IncidentKind {
+    UnavoidableHit(Cause),
+    ReactionViolation,
+    Stunlock { hits: u32 },
+}
+
+impl IncidentKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::UnavoidableHit(_) => "unavoidable_hit",
+            Self::ReactionViolation => "reaction_violation",
+            Self::Stunlock { .. } => "stunlock",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Attack {
+    start_tick: u32,
+    move_id: MoveId,
+    decided_by: Option<Origin>,
+    has_hit: bool,
+}
+
+/// The recovery of the attack in progress.
+#[derive(Clone, Copy, Debug)]
+struct Recovery {
+    start_tick: u32,
+    end_tick: u32,
+    player_free_tick: u32,
+}
+
+pub struct Collector<'a> {
+    rules: &'a Rules,
+    excused: &'a [Cause],
+    reaction_ticks: u64,
+    tick_hz: u32,
+    duel: u64,
+    pub counters: Counters,
+    incidents: Vec<Incident>,
+    control: Control,
+    attacks: Vec<Attack>,
+    /// What chose the move that is about to start, and the player's action that it had seen.
+    attempt: Option<(Origin, Option<u32>)>,
+    /// The attack that turned the present run of hits into a chain.
+    linking_attack: Option<Attack>,
+    recovery: Option<Recovery>,
+    /// For each side, the move that did the latest damage, unless a status effect did.
+    last_damage: [Option<MoveId>; 2],
+    has_died: [bool; 2],
+}
+
+impl<'a> Collector<'a> {
+    pub fn new(
+        rules: &'a Rules,
+        thresholds: Thresholds,
+        excused: &'a [Cause],
+        tick_hz: u32,
+        duel: u64,
+    ) -> Self {
+        Self {
+            rules,
+            excused,
+            reaction_ticks: thresholds.reaction,
+            tick_hz,
+            duel,
+            counters: Counters { phases: 1, ..Counters::default() },
+            incidents: Vec::new(),
+            control: Control::new(thresholds),
+            attacks: Vec::with_capacity(128),
+            attempt: None,
+            linking_attack: None,
+            recovery: None,
+            last_damage: [None; 2],
+            has_died: [false; 2],
+        }
+    }
+
+    /// Takes in what the enemy settled in one turn.
+    #[inline]
+    pub fn note_records(&mut self, records: &[Record], tally: &mut Tally) {
+        let counters = &mut self.counters;
+        counters.decisions += u64::from(records.iter().any(Record::is_decision));
+        // The guard hears the best action first.
+        let mut first_veto = None;
+        for record in records {
+            match *record {
+                Record::Vetoed { policy, action, rule } => {
+                    tally.actions[policy][action].vetoed[rule as usize] += 1;
+                    first_veto = first_veto.or(Some((action, rule)));
+                }
+                Record::Decided { policy, proposed, chosen } => {
+                    counters.policy_decisions += 1;
+                    if let Some((_, rule)) = first_veto.filter(|veto| Some(veto.0) == proposed) {
+                        counters.vetoes += 1;
+                        counters.fairness_vetoes += u64::from(rule.is_fairness());
+                    }
+                    if let Some(action) = proposed {
+                        tally.actions[policy][action].proposed += 1;
+                    }
+                    match chosen {
+                        Some(action) => tally.actions[policy][action].chosen += 1,
+                        None => counters.fallbacks += 1,
+                    }
+                }
+                Record::Picked(act) => tally.picks[act] += 1,
+                Record::Attempt { move_id, veto, origin, seen_action_tick } => {
+                    let counts = &mut tally.attempts[move_id.index()];
+                    counts.proposed += 1;
+                    if let Some(rule) = veto {
+                        counts.vetoed[rule as usize] += 1;
+                        counters.fairness_vetoes += u64::from(rule.is_fairness());
+                    } else {
+                        counts.chosen += 1;
+                        self.attempt = Some((origin, seen_action_tick));
+                    }
+                }
+                Record::PhaseEntered(phase) => counters.phases |= 1 << phase,
+                _ => {}
+            }
+        }
+    }
+
+    /// Takes in one event. `player_free_tick` is when the player's move or stun ends, as things
+    /// stand after the event's tick: the end of blockstun has no event of its own.
+    #[inline]
+    pub fn note_event(&mut self, event: &Event, player_free_tick: u32, tally: &mut Tally) {
+        let (tick, side) = (event.tick, event.side);
+        match (side, event.kind) {
+            (_, EventKind::MoveStarted(id)) => {
+                tally.moves[side as usize][id.index()].uses += 1;
+                match side {
+                    Side::Enemy => self.start_move(tick, id, tally),
+                    Side::Player => self.note_player_acts(tick),
+                }
+            }
+            (Side::Enemy, EventKind::MoveEnded(_)) => self.end_recovery(tick),
+            (_, EventKind::Struck { strike, contact, damage_milli }) => {
+                let counts = &mut tally.moves[side as usize][strike.move_id.index()];
+                counts.hits += u64::from(contact == Contact::Hit);
+                counts.damage_milli += damage_milli as u64;
+                self.take_damage(side.opponent(), damage_milli, Some(strike.move_id));
+                if side == Side::Enemy && contact == Contact::Hit {
+                    self.take_hit(tick, strike, tally);
+                }
+            }
+            (_, EventKind::StatusPulse(_, damage_milli)) => {
+                self.take_damage(side, damage_milli, None);
+            }
+            (Side::Player, EventKind::ControlLost(_)) => {
+                let ended = self.control.lose(tick.into());
+                self.count_chain(ended, tally);
+            }
+            (Side::Player, EventKind::ControlRegained) => self.control.regain(tick.into()),
+            (_, EventKind::Died) => {
+                self.has_died[side as usize] = true;
+                if let Some(id) = self.last_damage[side as usize] {
+                    tally.moves[side.opponent() as usize][id.index()].kills += 1;
+                }
+            }
+            _ => {}
+        }
+        if let Some(recovery) = self.recovery.as_mut().filter(|it| tick < it.start_tick) {
+            recovery.player_free_tick = player_free_tick;
+        }
+    }
+
+    /// Takes in the proof of a hit that [`note_event`](Self::note_event) has seen.
+    pub fn note_verdict(&mut self, tick: u32, strike: StrikeId, verdict: Verdict) {
+        self.counters.unreactable_hits += u64::from(verdict == Verdict::Unreactable);
+        let Verdict::Unavoidable(cause) = verdict else { return };
+        self.counters.punish_hits +=
+            u64::from(matches!(cause, Cause::Committed | Cause::Exhausted));
+        if !self.excused.contains(&cause) {
+            self.counters.unavoidable_hits += 1;
+            let attack = *self.attack_of(strike);
+            self.report(tick, IncidentKind::UnavoidableHit(cause), attack);
+        }
+    }
+
+    /// The counters, and the incidents in order of time.
+    pub fn finish(mut self, ticks: u32, tally: &mut Tally) -> (Counters, Vec<Incident>) {
+        let ended = self.control.finish();
+        self.count_chain(ended, tally);
+        self.counters.ticks = ticks.into();
+        if self.counters.hits == 0 {
+            self.counters.first_hit_tick = ticks.into();
+        }
+        self.counters.outcome = match self.has_died {
+            [true, true] => Outcome::Draw,
+            [true, false] => Outcome::Loss,
+            [false, true] => Outcome::Win,
+            [false, false] => Outcome::Timeout,
+        };
+        self.incidents.sort_by_key(|incident| incident.tick);
+        (self.counters, self.incidents)
+    }
+
+    fn start_move(&mut self, tick: u32, move_id: MoveId, tally: &mut Tally) {
+        let (definition, attempt) = (self.rules.move_of(Side::Enemy, move_id), self.attempt.take());
+        if !definition.is_attack() {
+            return;
+        }
+        let (counters, start) = (&mut self.counters, self.control.attack(tick.into()));
+        let telegraph = u64::from(definition.telegraph_ticks());
+        let seen_action_tick = attempt.and_then(|(_, seen)| seen);
+        counters.attacks += 1;
+        counters.attacks_during_stun += u64::from(start.is_during_stun);
+        counters.repeats += u64::from(self.attacks.last().is_some_and(|it| it.move_id == move_id));
+        counters.input_reads += u64::from(
+            seen_action_tick.is_some_and(|seen| u64::from(tick - seen) < self.reaction_ticks),
+        );
+        counters.min_telegraph_ticks =
+            Some(counters.min_telegraph_ticks.map_or(telegraph, |least| least.min(telegraph)));
+        if let Some(gap) = start.gap {
+            tally.add_gap(gap, self.tick_hz);
+        }
+
+        let decided_by = attempt.map(|(origin, _)| origin);
+        let attack = Attack { start_tick: tick, move_id, decided_by, has_hit: false };
+        self.attacks.push(attack);
+        if start.is_reaction_violation {
+            self.counters.reaction_violations += 1;
+            self.report(tick, IncidentKind::ReactionViolation, attack);
+        }
+        let end_tick = tick + definition.total_ticks();
+        let start_tick = end_tick - definition.recovery_ticks;
+        self.recovery = Some(Recovery { start_tick, end_tick, player_free_tick: 0 });
+    }
+
+    /// A move that the player starts in the recovery is a use of the window, and is part of it.
+    fn note_player_acts(&mut self, tick: u32) {
+        if let Some(recovery) = self.recovery.as_mut().filter(|it| tick >= it.start_tick) {
+            recovery.player_free_tick = recovery.player_free_tick.min(tick);
+        }
+    }
+
+    fn end_recovery(&mut self, tick: u32) {
+        let was_reached = |it: &Recovery| tick > it.start_tick || tick == it.end_tick;
+        if let Some(recovery) = self.recovery.take().filter(was_reached) {
+            let opens_tick = recovery.start_tick.max(recovery.player_free_tick);
+            self.counters.recoveries += 1;
+            self.counters.punish_window_ticks += u64::from(tick.saturating_sub(opens_tick));
+        }
+    }
+
+    fn take_damage(&mut self, side: Side, damage_milli: i32, source: Option<MoveId>) {
+        if damage_milli > 0 {
+            self.last_damage[side as usize] = source;
+        }
+        if side == Side::Player {
+            self.counters.damage_taken_milli += damage_milli as u64;
+        }
+    }
+
+    fn take_hit(&mut self, tick: u32, strike: StrikeId, tally: &mut Tally) {
+        if self.counters.hits == 0 {
+            self.counters.first_hit_tick = tick.into();
+        }
+        self.counters.hits += 1;
+        let had_hit = std::mem::replace(&mut self.attack_of(strike).has_hit, true);
+        self.counters.attacks_that_hit += u64::from(!had_hit);
+        let ended = self.control.hit(tick.into());
+        self.count_chain(ended, tally);
+        if self.control.hits_in_run() == 2 {
+            self.linking_attack = Some(*self.attack_of(strike));
+        }
+    }
+
+    fn count_chain(&mut self, chain: Option<Chain>, tally: &mut Tally) {
+        let Some((chain, attack)) = chain.zip(self.linking_attack) else { return };
+        chain.count(self.duel, &mut self.counters, tally);
+        self.report(chain.first_hit as u32, IncidentKind::Stunlock { hits: chain.hits }, attack);
+    }
+
+    fn attack_of(&mut self, strike: StrikeId) -> &mut Attack {
+        let attack = self.attacks.iter_mut().rfind(|it| it.start_tick == strike.start_tick);
+        attack.expect("a strike comes after the start of its attack")
+    }
+
+    fn report(&mut self, tick: u32, kind: IncidentKind, attack: Attack) {
+        let Attack { move_id, decided_by, .. } = attack;
+        self.incidents.push(Incident { tick, kind, move_id, decided_by });
+    }
+}
+
+impl Chain {
+    /// Adds a finished chain to its duel's counters and its bot's tally.
+    pub fn count(self, duel: u64, counters: &mut Counters, tally: &mut Tally) {
+        counters.stunlock_chains += 1;
+        counters.longest_stunlock_hits = counters.longest_stunlock_hits.max(self.hits.into());
+        counters.longest_stunlock_ticks =
+            counters.longest_stunlock_ticks.max(self.last_hit - self.first_hit);
+        tally.add_chains(self.hits, ChainCount { chains: 1, example: (duel, self.first_hit) });
+    }
+}

@@ -1,0 +1,13 @@
+//! What is measured. Collectors read events into per-duel counters, and a tally sums those.
+
+mod collector;
+mod counters;
+mod definitions;
+pub mod fairness;
+mod tally;
+
+pub use collector::{Collector, Incident, IncidentKind};
+pub use counters::{Counters, Outcome};
+pub use definitions::{Extreme, Metric, Scale};
+pub use fairness::Thresholds;
+pub use tally::{ChainCount, ChoiceCounts, GAP_BUCKET_MS, MoveCounts, Record, Tally};

@@ -1,0 +1,166 @@
+//! The sums over one bot's duels. They are integers, so any split of the duels gives the same.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use sparring_ai::behaviour::Behaviour;
+use sparring_ai::guard::Rule;
+use sparring_combat::{Rules, Side};
+
+use super::{Counters, Extreme, Metric};
+use crate::statistics::BlockSums;
+
+/// The width of a bucket of [`Tally::gaps`]. The default grace of 250 ms is an edge.
+pub const GAP_BUCKET_MS: u64 = 50;
+/// Up to 3 s, and a last bucket for anything longer.
+const GAP_BUCKETS: usize = 61;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tally {
+    pub duels: u64,
+    /// This bot's part of the run's digest.
+    pub digest: u64,
+    /// One for each metric.
+    pub sums: Vec<BlockSums>,
+    /// One for each of [`Extreme::ALL`].
+    pub records: [Option<Record>; 3],
+    /// Stunlock chains by their number of hits.
+    pub chains: BTreeMap<u32, ChainCount>,
+    /// How long after control returned the next attack began.
+    pub gaps: Vec<u64>,
+    /// For each policy, each of its actions.
+    pub actions: Vec<Vec<ChoiceCounts>>,
+    /// For each act, the times that a table or utility choice picked it.
+    pub picks: Vec<u64>,
+    /// For each enemy move, the times that it was about to start.
+    pub attempts: Vec<ChoiceCounts>,
+    /// For each side, each of its moves.
+    pub moves: [Vec<MoveCounts>; 2],
+}
+
+/// The worst figure of an [`Extreme`], and the lowest duel that has it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Record {
+    pub figure: u64,
+    pub duel: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ChainCount {
+    pub chains: u64,
+    /// The duel and tick of the first.
+    pub example: (u64, u64),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ChoiceCounts {
+    pub proposed: u64,
+    pub chosen: u64,
+    /// In the order of [`Rule::ALL`].
+    pub vetoed: [u64; Rule::ALL.len()],
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MoveCounts {
+    pub uses: u64,
+    pub hits: u64,
+    pub damage_milli: u64,
+    pub kills: u64,
+}
+
+impl Tally {
+    /// A tally of metrics alone, for duels whose fighters are not known.
+    pub fn of_metrics(metrics: &[Metric]) -> Self {
+        let sums = vec![BlockSums::default(); metrics.len()];
+        Self { sums, gaps: vec![0; GAP_BUCKETS], ..Self::default() }
+    }
+
+    pub fn new(metrics: &[Metric], rules: &Rules, behaviour: &Behaviour) -> Self {
+        let choices = |count| vec![ChoiceCounts::default(); count];
+        let move_count = |side| rules.fighter(side).moves.len();
+        Self {
+            actions: behaviour.policies.iter().map(|it| choices(it.actions.len())).collect(),
+            picks: vec![0; behaviour.acts.len()],
+            attempts: choices(move_count(Side::Enemy)),
+            moves: Side::BOTH.map(|side| vec![MoveCounts::default(); move_count(side)]),
+            ..Self::of_metrics(metrics)
+        }
+    }
+
+    pub fn add_duel(&mut self, duel: u64, counters: &Counters, metrics: &[Metric]) {
+        self.duels += 1;
+        for (sums, metric) in self.sums.iter_mut().zip(metrics) {
+            sums.add(duel, metric.parts(counters));
+        }
+        for extreme in Extreme::ALL {
+            self.add_record(extreme, extreme.of(counters).map(|figure| Record { figure, duel }));
+        }
+    }
+
+    pub fn add_chains(&mut self, hits: u32, count: ChainCount) {
+        let total = self.chains.entry(hits).or_insert(ChainCount { chains: 0, ..count });
+        total.chains += count.chains;
+        total.example = total.example.min(count.example);
+    }
+
+    pub fn add_gap(&mut self, ticks: u64, tick_hz: u32) {
+        let bucket = ticks.saturating_mul(1000) / (GAP_BUCKET_MS * u64::from(tick_hz));
+        self.gaps[bucket.min(GAP_BUCKETS as u64 - 1) as usize] += 1;
+    }
+
+    /// Adds other duels of the same bot in the same scenario.
+    pub fn merge(&mut self, other: &Self) {
+        self.duels += other.duels;
+        self.digest = self.digest.wrapping_add(other.digest);
+        merge_each(&mut self.sums, &other.sums, BlockSums::merge);
+        for extreme in Extreme::ALL {
+            self.add_record(extreme, other.records[extreme as usize]);
+        }
+        for (&hits, &count) in &other.chains {
+            self.add_chains(hits, count);
+        }
+        add_each(&mut self.gaps, &other.gaps);
+        add_each(&mut self.picks, &other.picks);
+        merge_each(&mut self.attempts, &other.attempts, ChoiceCounts::merge);
+        merge_each(&mut self.actions, &other.actions, |actions, others| {
+            merge_each(actions, others, ChoiceCounts::merge);
+        });
+        merge_each(&mut self.moves, &other.moves, |moves, others| {
+            merge_each(moves, others, MoveCounts::merge);
+        });
+    }
+
+    fn add_record(&mut self, extreme: Extreme, record: Option<Record>) {
+        let rank = |record: &Record| {
+            let figure = i128::from(record.figure);
+            (if extreme.is_minimum() { figure } else { -figure }, record.duel)
+        };
+        let worst = &mut self.records[extreme as usize];
+        *worst = worst.iter().copied().chain(record).min_by_key(rank);
+    }
+}
+
+impl ChoiceCounts {
+    fn merge(&mut self, other: &Self) {
+        self.proposed += other.proposed;
+        self.chosen += other.chosen;
+        add_each(&mut self.vetoed, &other.vetoed);
+    }
+}
+
+impl MoveCounts {
+    fn merge(&mut self, other: &Self) {
+        self.uses += other.uses;
+        self.hits += other.hits;
+        self.damage_milli += other.damage_milli;
+        self.kills += other.kills;
+    }
+}
+
+fn merge_each<T>(totals: &mut [T], others: &[T], merge: impl Fn(&mut T, &T)) {
+    totals.iter_mut().zip(others).for_each(|(total, other)| merge(total, other));
+}
+
+fn add_each(totals: &mut [u64], others: &[u64]) {
+    merge_each(totals, others, |total, other| *total += other);
+}

@@ -1,0 +1,103 @@
+//! Tallies with the names of what they count, so that they can be written with no scenario at hand.
+
+use serde::{Deserialize, Serialize};
+use sparring_combat::Side;
+
+use crate::Contest;
+use crate::metrics::{Extreme, Metric, Scale, Tally};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Results {
+    pub tick_hz: u32,
+    /// In the order of a tally's sums.
+    pub metrics: Vec<(String, Scale)>,
+    /// Each policy's name, and those of its actions.
+    pub policies: Vec<(String, Vec<String>)>,
+    pub acts: Vec<String>,
+    pub bots: Vec<BotResults>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct BotResults {
+    pub name: String,
+    /// The names of each side's moves.
+    pub moves: [Vec<String>; 2],
+    pub tally: Tally,
+}
+
+/// A row of `summary.csv`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SummaryRow {
+    pub bot: String,
+    pub metric: String,
+    pub value: Option<f64>,
+    /// The 95% interval. An extreme has none.
+    pub interval: Option<(f64, f64)>,
+    /// What a share or a mean is taken over. For any other metric, the duels.
+    pub n: u64,
+}
+
+impl Results {
+    /// Results with these metrics, and no bots yet.
+    pub fn of_metrics(metrics: &[Metric], tick_hz: u32) -> Self {
+        let metrics = metrics.iter().map(|metric| (metric.name.clone(), metric.scale)).collect();
+        Self { tick_hz, metrics, ..Self::default() }
+    }
+
+    /// The results of none of a contest's duels.
+    pub fn empty(contest: &Contest) -> Self {
+        let (scenario, behaviour) = (&contest.scenario, &contest.scenario.behaviour);
+        let bots = scenario.bots.iter().enumerate().map(|(place, bot)| {
+            let moves = |side| contest.rules(place).fighter(side).moves.iter();
+            BotResults {
+                name: bot.name.clone(),
+                moves: Side::BOTH.map(|side| moves(side).map(|it| it.name.clone()).collect()),
+                tally: contest.new_tally(place),
+            }
+        });
+        let policies = behaviour.policies.iter().map(|policy| {
+            (policy.name.clone(), policy.actions.iter().map(|it| it.name.clone()).collect())
+        });
+        Self {
+            policies: policies.collect(),
+            acts: behaviour.acts.iter().map(|act| act.name.clone()).collect(),
+            bots: bots.collect(),
+            ..Self::of_metrics(&contest.metrics, scenario.tick_hz)
+        }
+    }
+
+    /// One digest over every duel of every bot.
+    pub fn digest(&self) -> u64 {
+        self.bots.iter().fold(0, |digest, bot| digest.wrapping_add(bot.tally.digest))
+    }
+
+    pub fn summary(&self) -> Vec<SummaryRow> {
+        self.bots.iter().flat_map(|bot| self.summary_of(bot)).collect()
+    }
+
+    /// One bot's figure for one metric, if it is defined.
+    pub fn value(&self, bot: &BotResults, metric: &str) -> Option<f64> {
+        self.summary_of(bot).find(|row| row.metric == metric)?.value
+    }
+
+    pub fn summary_of<'a>(&'a self, bot: &'a BotResults) -> impl Iterator<Item = SummaryRow> + 'a {
+        let tally = &bot.tally;
+        let row = |metric: &str, value, interval, n| SummaryRow {
+            bot: bot.name.clone(),
+            metric: metric.into(),
+            value,
+            interval,
+            n,
+        };
+        let ratios = self.metrics.iter().zip(&tally.sums).map(move |((name, scale), sums)| {
+            let estimate = sums.estimate(*scale, tally.duels);
+            let n = if matches!(scale, Scale::Frequency(_)) { tally.duels } else { sums.total_y() };
+            row(name, estimate.map(|it| it.value), estimate.map(|it| (it.low, it.high)), n)
+        });
+        let extremes = Extreme::ALL.into_iter().zip(tally.records).map(move |(extreme, record)| {
+            let value = record.map(|record| extreme.value(record.figure, self.tick_hz));
+            row(extreme.name(), value, None, tally.duels)
+        });
+        ratios.chain(extremes)
+    }
+}

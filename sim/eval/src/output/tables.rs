@@ -1,0 +1,93 @@
+//! The CSV files that come from sums, each a pure function of the results.
+
+use sparring_ai::guard::Rule;
+use sparring_combat::Side;
+
+use super::{Results, SummaryRow, Table};
+use crate::metrics::{ChoiceCounts, GAP_BUCKET_MS};
+
+impl SummaryRow {
+    pub const HEADER: [&str; 6] = ["bot", "metric", "value", "low", "high", "n"];
+
+    /// Adds its cells to the row in progress, and ends that row.
+    pub fn write(&self, table: &mut Table) {
+        let (low, high) = self.interval.unzip();
+        table.text(&self.bot).text(&self.metric).decimal(self.value).decimal(low).decimal(high);
+        table.number(self.n).end_row();
+    }
+}
+
+pub fn summary(rows: &[SummaryRow]) -> Vec<u8> {
+    let mut table = Table::new(SummaryRow::HEADER);
+    rows.iter().for_each(|row| row.write(&mut table));
+    table.into_bytes()
+}
+
+pub fn stunlock(results: &Results) -> Vec<u8> {
+    let mut table = Table::new(["bot", "length", "chains", "example_duel", "example_tick"]);
+    for bot in &results.bots {
+        for (length, count) in &bot.tally.chains {
+            let (duel, tick) = count.example;
+            table.text(&bot.name).number(length).number(count.chains);
+            table.number(duel).number(tick).end_row();
+        }
+    }
+    table.into_bytes()
+}
+
+/// A policy's actions go by their own names, or `SLOT:NAME` where there are several policies. The
+/// acts that tables picked are `act:NAME`, and the moves about to start are `move:NAME`.
+pub fn actions(results: &Results) -> Vec<u8> {
+    let vetoes = Rule::ALL.iter().map(|rule| format!("vetoed_{}", rule.name()));
+    let header = ["bot", "action", "proposed", "chosen"].map(String::from);
+    let mut table = Table::new(header.into_iter().chain(vetoes));
+    for bot in &results.bots {
+        let mut add = |name: &str, counts: &ChoiceCounts| {
+            table.text(&bot.name).text(name).number(counts.proposed).number(counts.chosen);
+            counts.vetoed.iter().fold(&mut table, |table, count| table.number(count)).end_row();
+        };
+        for ((slot, names), counts) in results.policies.iter().zip(&bot.tally.actions) {
+            let prefix =
+                if results.policies.len() > 1 { format!("{slot}:") } else { String::new() };
+            for (name, counts) in names.iter().zip(counts) {
+                add(&format!("{prefix}{name}"), counts);
+            }
+        }
+        for (name, &picks) in results.acts.iter().zip(&bot.tally.picks).filter(|it| *it.1 > 0) {
+            let counts = ChoiceCounts { proposed: picks, chosen: picks, ..Default::default() };
+            add(&format!("act:{name}"), &counts);
+        }
+        for (name, counts) in bot.moves[Side::Enemy as usize].iter().zip(&bot.tally.attempts) {
+            add(&format!("move:{name}"), counts);
+        }
+    }
+    table.into_bytes()
+}
+
+pub fn moves(results: &Results) -> Vec<u8> {
+    let mut table = Table::new(["bot", "fighter", "move", "uses", "hits", "damage", "kills"]);
+    for bot in &results.bots {
+        for (side, fighter) in ["player", "enemy"].into_iter().enumerate() {
+            for (name, counts) in bot.moves[side].iter().zip(&bot.tally.moves[side]) {
+                table.text(&bot.name).text(fighter).text(name).number(counts.uses);
+                table.number(counts.hits).number(counts.damage_milli as f64 / 1000.0);
+                table.number(counts.kills).end_row();
+            }
+        }
+    }
+    table.into_bytes()
+}
+
+/// The time from the player's regaining control to the next attack. The last bucket has no end.
+pub fn recovery_gaps(results: &Results) -> Vec<u8> {
+    let mut table = Table::new(["bot", "from_ms", "to_ms", "attacks"]);
+    for bot in &results.bots {
+        let buckets = bot.tally.gaps.len() as u64;
+        for (bucket, attacks) in (0..).zip(&bot.tally.gaps) {
+            let to_ms = (bucket + 1 < buckets).then_some((bucket + 1) * GAP_BUCKET_MS);
+            table.text(&bot.name).number(bucket * GAP_BUCKET_MS).optional(to_ms);
+            table.number(attacks).end_row();
+        }
+    }
+    table.into_bytes()
+}

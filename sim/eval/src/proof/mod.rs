@@ -1,0 +1,229 @@
+//! Proves whether a hit could have been escaped, by rewinding and trying every evasion through the
+//! real rules. The proof covers one input: it does not look for two dodges in a row.
+
+mod history;
+mod trial;
+
+use std::ops::ControlFlow;
+
+use sparring_combat::{
+    Activity, Angle, Events, Hindrance, MoveId, Role, Rules, Side, State, Strike, StrikeId,
+};
+use sparring_scenario::{Cause, Measure};
+
+pub use history::History;
+use trial::Ending;
+
+/// What the search found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// There was an escape even after a reaction time.
+    Avoidable,
+    /// There was an escape, but only for someone who moved before they could have reacted.
+    Unreactable,
+    /// There was no escape.
+    Unavoidable(Cause),
+}
+
+/// What the player does in a trial. A direction is measured from the facing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Input {
+    Nothing,
+    Evade(MoveId, Angle),
+    /// Held from then on.
+    Block,
+    /// Held from then on.
+    Run(Angle),
+}
+
+/// An input that escapes the hit when it is given on this tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Escape {
+    pub tick: u32,
+    pub input: Input,
+}
+
+/// One hit that the player took, with what is needed to play it again.
+#[derive(Clone, Copy)]
+pub struct Case<'a> {
+    pub rules: &'a Rules,
+    pub measure: &'a Measure,
+    pub reaction_ticks: u32,
+    /// It must have seen every tick from the attack's start to the hit.
+    pub history: &'a History,
+    pub strike: StrikeId,
+    pub hit_tick: u32,
+}
+
+impl Case<'_> {
+    /// The attack's cue or, for a later window, the close of the one before.
+    pub fn origin_tick(&self) -> u32 {
+        let attack = self.rules.move_of(Side::Enemy, self.strike.move_id);
+        let earlier = usize::from(self.strike.index).checked_sub(1);
+        self.strike.start_tick
+            + earlier.map_or(attack.cue_tick, |index| attack.strikes[index].window.end)
+    }
+
+    /// The first tick on which a person could have answered.
+    pub fn reaction_tick(&self) -> u32 {
+        self.origin_tick().saturating_add(self.reaction_ticks)
+    }
+
+    /// `scratch` is overwritten.
+    pub fn judge(&self, scratch: &mut Events) -> Verdict {
+        let mut state = self.history.state_at_start(self.strike).clone();
+        self.play_as_it_was(&mut state, self.origin_tick(), scratch);
+        if !self.has_escape(&state, scratch) {
+            return Verdict::Unavoidable(self.cause(&state, scratch));
+        }
+        if self.reaction_tick() > self.hit_tick {
+            return Verdict::Unreactable;
+        }
+        self.play_as_it_was(&mut state, self.reaction_tick(), scratch);
+        if self.has_escape(&state, scratch) { Verdict::Avoidable } else { Verdict::Unreactable }
+    }
+
+    /// Every escape for a player who did as they really did until `from_tick`. This is the plain
+    /// search, with no shortcut.
+    pub fn escapes(&self, from_tick: u32) -> Vec<Escape> {
+        let (mut found, scratch) = (Vec::new(), &mut Events::new());
+        if from_tick > self.hit_tick {
+            return found;
+        }
+        let mut state = self.history.state_at_start(self.strike).clone();
+        self.play_as_it_was(&mut state, from_tick, scratch);
+        if self.is_escape(&state, from_tick, Input::Nothing, scratch) {
+            found.push(Escape { tick: from_tick, input: Input::Nothing });
+        }
+        loop {
+            let tick = state.tick();
+            let _ = self.try_inputs(&state, scratch, |input| {
+                found.push(Escape { tick, input });
+                ControlFlow::Continue(())
+            });
+            if self.wait(&mut state, tick + 1, scratch).is_some() {
+                return found;
+            }
+        }
+    }
+
+    fn strike_data(&self) -> &Strike {
+        &self.rules.move_of(Side::Enemy, self.strike.move_id).strikes
+            [usize::from(self.strike.index)]
+    }
+
+    /// The evasions that could meet this strike.
+    fn useful_evasions(&self) -> impl Iterator<Item = MoveId> {
+        self.rules.evasions(Side::Player).iter().copied().filter(|&id| {
+            self.rules.move_of(Side::Player, id).role == Role::Dodge
+                || !self.strike_data().unparryable
+        })
+    }
+
+    /// The last tick on which this evasion can start and protect on `contact_tick`.
+    fn deadline_tick(&self, id: MoveId, contact_tick: u32) -> u32 {
+        contact_tick.saturating_sub(self.rules.move_of(Side::Player, id).protection().start)
+    }
+
+    fn has_escape(&self, origin: &State, scratch: &mut Events) -> bool {
+        // Most hits fall to a sidestep at the last moment, which spares the search.
+        let likeliest = self.useful_evasions().any(|id| {
+            let tick = self.deadline_tick(id, self.hit_tick).max(origin.tick());
+            origin.opening_tick(self.rules, Side::Player, id) <= tick
+                && self.is_escape(origin, tick, Input::Evade(id, Angle::QUARTER), scratch)
+        });
+        if likeliest {
+            return true;
+        }
+        let (mut state, mut tick) = (origin.clone(), origin.tick());
+        loop {
+            let next_tick = self.first_chance_tick(&state).max(tick);
+            if let Some(ending) = self.wait(&mut state, next_tick, scratch) {
+                return ending == Ending::Escaped;
+            }
+            if self.try_inputs(&state, scratch, |_| ControlFlow::Break(())).is_break() {
+                return true;
+            }
+            tick = next_tick + 1;
+        }
+    }
+
+    /// No input does anything before this tick.
+    fn first_chance_tick(&self, state: &State) -> u32 {
+        // A projectile can knock the player out of a long move and into a shorter stun, and so can
+        // an enemy that is free to start another attack.
+        let is_alone = state.projectiles(Side::Enemy).is_empty()
+            && matches!(self.strike_data().delivery, sparring_combat::Delivery::Melee { .. })
+            && state.projectiles(Side::Player).is_empty()
+            && !self.player_may_be_parried(state);
+        if !is_alone {
+            return state.tick();
+        }
+        let openings = self.rules.evasions(Side::Player).iter();
+        let openings = openings.map(|&id| state.opening_tick(self.rules, Side::Player, id));
+        openings.fold(state.body(Side::Player).free_tick, u32::min)
+    }
+
+    fn player_may_be_parried(&self, state: &State) -> bool {
+        state.body(Side::Player).current_move().is_some()
+            && !self.rules.move_of(Side::Enemy, self.strike.move_id).parry.is_empty()
+    }
+
+    /// Tries every input that the player could give on the state's next tick.
+    fn try_inputs(
+        &self,
+        state: &State,
+        scratch: &mut Events,
+        mut on_escape: impl FnMut(Input) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut attempt = |input| {
+            if self.is_escape(state, state.tick(), input, scratch) {
+                on_escape(input)
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
+        for &id in self.rules.evasions(Side::Player) {
+            if state.hindrance(self.rules, Side::Player, id).is_none() {
+                let is_dodge = self.rules.move_of(Side::Player, id).role == Role::Dodge;
+                (0..if is_dodge { 8 } else { 1 })
+                    .try_for_each(|eighth| attempt(Input::Evade(id, Angle::eighths(eighth))))?;
+            }
+        }
+        if state.body(Side::Player).is_free() {
+            if self.measure.escapes_by_blocking {
+                attempt(Input::Block)?;
+            }
+            if self.measure.escapes_by_running {
+                (0..8).try_for_each(|eighth| attempt(Input::Run(Angle::eighths(eighth))))?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// What stood in the way of the quickest evasion, at the last moment for starting it.
+    fn cause(&self, origin: &State, scratch: &mut Events) -> Cause {
+        let mut state = origin.clone();
+        self.wait(&mut state, u32::MAX, scratch);
+        let contact_tick = state.tick() - 1;
+        let mut state_on = |tick: u32| {
+            let mut state = origin.clone();
+            self.wait(&mut state, tick, scratch);
+            state
+        };
+        let hindered = self.useful_evasions().filter_map(|id| {
+            let tick = self.deadline_tick(id, contact_tick);
+            Some((tick, state_on(tick).hindrance(self.rules, Side::Player, id)?))
+        });
+        match hindered.max_by_key(|&(tick, _)| tick) {
+            Some((_, Hindrance::Stunned)) => Cause::Stunned,
+            Some((_, Hindrance::Committed)) => Cause::Committed,
+            Some(_) => Cause::Exhausted,
+            None => match state_on(contact_tick).body(Side::Player).activity {
+                Activity::Stunned(_) | Activity::Blockstun => Cause::Stunned,
+                Activity::Move(_) if self.useful_evasions().next().is_none() => Cause::Committed,
+                _ => Cause::NoWindow,
+            },
+        }
+    }
+}

@@ -1,0 +1,215 @@
+use sparring_combat::{
+    Angle, Command, Contact, Delivery, EventKind, Events, Fighter, Move, MoveId, Role, Rules, Side,
+    Span, State,
+};
+use sparring_eval::batch::Worker;
+use sparring_eval::duel::Observer;
+use sparring_eval::proof::{Case, History, Verdict};
+use sparring_scenario::{Cause, Measure};
+
+use crate::{attack, contest};
+use Verdict::{Avoidable, Unavoidable, Unreactable};
+
+/// A fight in which each side starts moves on set ticks. The player's move 0 is a dodge that is
+/// invulnerable from its first tick, and move 1 is a 60-tick flourish.
+struct Fight {
+    player: Fighter,
+    enemy: Fighter,
+    starts: Vec<(u32, Side, u8)>,
+    measure: Measure,
+}
+
+impl Fight {
+    fn new(enemy_moves: Vec<Move>, enemy_starts: &[(u32, u8)]) -> Self {
+        let (mut dodge, mut flourish) = (Move::default(), Move::default());
+        (dodge.role, dodge.active_ticks, dodge.recovery_ticks) = (Role::Dodge, 20, 10);
+        dodge.invulnerable = Span { start: 0, end: 20 };
+        flourish.recovery_ticks = 60;
+        let (mut player, mut enemy) = (Fighter::default(), Fighter::default());
+        (player.moves, enemy.moves) = (vec![dodge, flourish], enemy_moves);
+        let starts = enemy_starts.iter().map(|&(tick, id)| (tick, Side::Enemy, id)).collect();
+        Self { player, enemy, starts, measure: Measure::default() }
+    }
+
+    fn with(mut self, change: impl FnOnce(&mut Self)) -> Self {
+        change(&mut self);
+        self
+    }
+
+    fn player_starts(self, tick: u32, id: u8) -> Self {
+        self.with(|fight| fight.starts.push((tick, Side::Player, id)))
+    }
+
+    fn verdicts(self) -> Vec<Verdict> {
+        let rules = Rules::new(20_000_000, [self.player, self.enemy], Vec::new()).unwrap();
+        let (mut state, mut history) = (State::facing_off(&rules, 2_000_000), History::default());
+        let (mut events, mut verdicts) = (Events::new(), Vec::new());
+        for tick in 0..300 {
+            let commands = Side::BOTH.map(|side| {
+                let start = self.starts.iter().find(|start| (start.0, start.1) == (tick, side));
+                start.map_or(Command::Stand, |start| Command::Start(MoveId(start.2), Angle::ZERO))
+            });
+            history.note_commands(&rules, &state, commands);
+            state.step(&rules, commands, &mut events);
+            history.note_events(&events);
+            for event in events.iter().filter(|event| event.side == Side::Enemy) {
+                if let EventKind::Struck { strike, contact: Contact::Hit, .. } = event.kind {
+                    let (rules, measure, history) = (&rules, &self.measure, &history);
+                    let case = Case {
+                        rules,
+                        measure,
+                        history,
+                        strike,
+                        reaction_ticks: 15,
+                        hit_tick: tick,
+                    };
+                    let verdict = case.judge(&mut Events::new());
+                    assert_agrees_with_plain_search(&case, verdict);
+                    verdicts.push(verdict);
+                }
+            }
+        }
+        verdicts
+    }
+}
+
+fn assert_agrees_with_plain_search(case: &Case<'_>, verdict: Verdict) {
+    let has_escape = |tick| !case.escapes(tick).is_empty();
+    match verdict {
+        Unavoidable(_) => assert!(!has_escape(case.origin_tick())),
+        _ => {
+            assert!(has_escape(case.origin_tick()));
+            assert_eq!(has_escape(case.reaction_tick()), verdict == Avoidable);
+        }
+    }
+}
+
+/// The opener is +4 on hit: hitstun 14, less active 3 and recovery 7.
+fn follow_up_as_two_moves(startup: u32) -> Verdict {
+    let moves = vec![attack(&[(20, 23)], 7, 14), attack(&[(startup - 1, startup + 2)], 7, 14)];
+    Fight::new(moves, &[(0, 0), (30, 1)]).verdicts()[1]
+}
+
+fn follow_up_as_one_move(startup: u32) -> Verdict {
+    let both = attack(&[(20, 23), (30 + startup - 1, 30 + startup + 2)], 7, 14);
+    Fight::new(vec![both], &[(0, 0)]).verdicts()[1]
+}
+
+#[test]
+fn a_follow_up_on_the_true_combo_boundary_is_unavoidable_and_one_tick_slower_is_not() {
+    for follow_up in [follow_up_as_two_moves, follow_up_as_one_move] {
+        assert_eq!(follow_up(4), Unavoidable(Cause::Stunned));
+        assert_eq!(follow_up(5), Unreactable);
+        assert_eq!(follow_up(30), Avoidable);
+    }
+}
+
+fn one_swing(windup: u32) -> Fight {
+    Fight::new(vec![attack(&[(windup, windup + 3)], 7, 14)], &[(10, 0)])
+}
+
+#[test]
+fn a_hit_is_unreactable_until_its_telegraph_is_the_reaction_time() {
+    assert_eq!(one_swing(14).verdicts(), [Unreactable]);
+    assert_eq!(one_swing(15).verdicts(), [Avoidable]);
+    let late_cue = one_swing(40).with(|fight| fight.enemy.moves[0].cue_tick = 26);
+    assert_eq!(late_cue.verdicts(), [Unreactable]);
+}
+
+#[test]
+fn a_move_begun_before_the_cue_commits_and_one_begun_after_only_costs_the_reaction() {
+    assert_eq!(one_swing(30).player_starts(9, 1).verdicts(), [Unavoidable(Cause::Committed)]);
+    assert_eq!(one_swing(30).player_starts(10, 1).verdicts(), [Unreactable]);
+    assert_eq!(one_swing(30).player_starts(25, 1).verdicts(), [Avoidable]);
+}
+
+#[test]
+fn a_player_without_the_stamina_to_dodge_is_exhausted() {
+    let spent = one_swing(30).player_starts(0, 1).with(|fight| {
+        fight.player.moves[0].stamina_cost_milli = 50_000;
+        fight.player.moves[1].stamina_cost_milli = 100_000;
+        fight.player.moves[1].recovery_ticks = 5;
+    });
+    assert_eq!(spent.verdicts(), [Unavoidable(Cause::Exhausted)]);
+}
+
+fn outlasting_the_dodge() -> Fight {
+    Fight::new(vec![attack(&[(30, 51)], 7, 14)], &[(0, 0)])
+}
+
+#[test]
+fn a_window_longer_than_the_dodge_leaves_no_window() {
+    assert_eq!(outlasting_the_dodge().verdicts(), [Unavoidable(Cause::NoWindow)]);
+    assert_eq!(Fight::new(vec![attack(&[(30, 50)], 7, 14)], &[(0, 0)]).verdicts(), [Avoidable]);
+}
+
+#[test]
+fn a_parry_is_an_escape_unless_the_strike_is_unparryable() {
+    let with_parry = |unparryable| {
+        outlasting_the_dodge().with(|fight| {
+            fight.player.moves[1].role = Role::Parry;
+            fight.player.moves[1].parry = Span { start: 8, end: 14 };
+            fight.enemy.moves[0].strikes[0].unparryable = unparryable;
+        })
+    };
+    assert_eq!(with_parry(false).verdicts(), [Avoidable]);
+    assert_eq!(with_parry(true).verdicts(), [Unavoidable(Cause::NoWindow)]);
+}
+
+#[test]
+fn blocking_and_running_are_escapes_only_when_measured() {
+    let blocking = outlasting_the_dodge().with(|fight| fight.measure.escapes_by_blocking = true);
+    assert_eq!(blocking.verdicts(), [Avoidable]);
+    let short = |runs| {
+        outlasting_the_dodge().with(|fight| {
+            fight.measure.escapes_by_running = runs;
+            let delivery = Delivery::Melee { reach_um: 2_000_000, half_arc: Angle::HALF };
+            fight.enemy.moves[0].strikes[0].delivery = delivery;
+        })
+    };
+    assert_eq!(short(false).verdicts(), [Unavoidable(Cause::NoWindow)]);
+    assert_eq!(short(true).verdicts(), [Avoidable]);
+}
+
+#[test]
+fn an_escape_may_not_take_an_earlier_hit_that_the_real_player_avoided() {
+    // The shot is on the player from tick 64 until it falls on tick 74. No one dodge covers that
+    // and the swing on tick 40.
+    let fight = || {
+        let mut shot = attack(&[(5, 6)], 1, 14);
+        shot.strikes[0].delivery = Delivery::Projectile {
+            speed_um_per_tick: 25_000,
+            radius_um: 100_000,
+            flight_ticks: 70,
+        };
+        Fight::new(vec![shot, attack(&[(20, 23)], 7, 1)], &[(0, 0), (20, 1)])
+    };
+    let dodged_the_swing = fight().player_starts(30, 0).verdicts();
+    assert!(matches!(dodged_the_swing[..], [Unavoidable(_)]), "{dodged_the_swing:?}");
+    // A player who took the swing loses nothing by taking it again, and can then dodge the shot.
+    assert_eq!(fight().verdicts(), [Avoidable, Avoidable]);
+}
+
+#[derive(Default)]
+struct Audit([u32; 3]);
+
+impl Observer for Audit {
+    fn judged(&mut self, case: &Case<'_>, verdict: Verdict) {
+        assert_agrees_with_plain_search(case, verdict);
+        self.0[[Avoidable, Unreactable].iter().position(|&it| it == verdict).unwrap_or(2)] += 1;
+    }
+}
+
+#[test]
+fn the_shortcuts_agree_with_the_plain_search_in_real_duels() {
+    let mut audit = Audit::default();
+    let every_escape = [("measure.escapes", r#"["block", "run"]"#)];
+    for (name, sets) in [("normal", &[][..]), ("unfair", &[]), ("unfair", &every_escape)] {
+        let contest = contest(name, sets);
+        let mut worker = Worker::new(&contest).unwrap();
+        for (bot, duel) in (0..4).flat_map(|bot| (0..12).map(move |duel| (bot, duel))) {
+            worker.play_duel(bot, duel, &mut contest.new_tally(bot), &mut audit).unwrap();
+        }
+    }
+    assert!(audit.0.iter().all(|&count| count >= 20), "{:?}", audit.0);
+}
