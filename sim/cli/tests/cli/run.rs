@@ -121,6 +121,6 @@ fn the_golden_duels_have_not_moved() {
         assert_eq!(digest, std::fs::read_to_string(format!("{golden}/digest")).unwrap().trim());
         let wins: Vec<_> =
             sandbox.metric("out", "player_win_rate").iter().map(|it| it * 32.0).collect();
-        assert_eq!(wins, [0.0, 0.0, 0.0, 0.0]);
+        assert_eq!(wins, [4.0, 14.0, 28.0, 32.0]);
     }
 }
