@@ -16,7 +16,7 @@ fn every_command_s_help_has_an_example() {
     while let Some(command) = pending.pop() {
         let arguments: Vec<_> = command.split_whitespace().chain(["--help"]).collect();
         let help =
-            sandbox.ok(&arguments).prints(&["Example", &format!("sparring{command} ")]).stdout;
+            sandbox.ok(&arguments).prints(&["Example", &format!("  sparring{command}")]).stdout;
         pending.extend(commands_in(&help).iter().map(|name| format!("{command} {name}")));
         seen += 1;
     }
