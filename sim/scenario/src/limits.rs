@@ -16,6 +16,8 @@ pub const DUELS: u64 = 1_000_000_000;
 pub const NAMES: usize = 255;
 /// Builds. Each is a whole set of rules.
 pub const BUILDS: usize = 16;
+/// Phases. A duel's counters have one bit for each.
+pub const PHASES: usize = 64;
 /// The parts of a key given to `--set`.
 pub const KEY_DEPTH: usize = 16;
 /// Mistakes listed at once. Each costs another reading of the file.

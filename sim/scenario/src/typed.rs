@@ -1,5 +1,10 @@
 //! From untyped values to the types under `spec`, finding every mistake and not only the first.
 
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::Value;
 use serde_path_to_error::Segment;
 use sparring_ai::expression::nearest;
@@ -18,6 +23,27 @@ pub(crate) fn read(mut root: Value, notes: &mut Notes<'_>) -> Option<spec::File>
         *build = serde_json::from_value(whole).expect("both layers were read as fighters");
     }
     Some(file)
+}
+
+/// A derived `Deserialize` would also take a list, and hand its items to the fields in turn.
+pub(crate) fn from_table<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    struct Table<T>(PhantomData<T>);
+
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for Table<T> {
+        type Value = T;
+
+        fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+            formatter.write_str("a table")
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<T, A::Error> {
+            T::deserialize(MapAccessDeserializer::new(table))
+        }
+    }
+
+    deserializer.deserialize_map(Table(PhantomData))
 }
 
 /// serde stops at the first mistake, so each is taken out and the rest is read again.
@@ -105,7 +131,7 @@ fn in_plain_words(message: &str) -> String {
         "f64" => "a number",
         "u64" => "a whole number, 0 or more",
         "string or map" => "one of its values, in quotes",
-        _ if expected == "a map" || expected.starts_with("struct ") => "a table",
+        "a map" => "a table",
         _ => expected,
     };
     format!("{} does not fit here; write {expected}", found.trim_matches('`'))

@@ -1,7 +1,7 @@
 //! Fighters, status effects and the rules that they make together.
 
 use sparring_combat::limits::{POINTS_MILLI, SPEED_UM_PER_TICK};
-use sparring_combat::{Angle, Fighter, Rules, Side, StatusEffect};
+use sparring_combat::{Angle, Fighter, Rules, RulesError, Side, StatusEffect};
 
 use super::{Compiler, built};
 use crate::key::Key;
@@ -45,6 +45,7 @@ impl Compiler<'_> {
             .iter()
             .map(|(name, build)| (name.as_str(), Key::new("builds").at(name), build));
         let builds = [(BASE_BUILD, Key::new("player"), &file.player)].into_iter().chain(others);
+        let mut refused = Vec::new();
         let build = |(name, key, written): (&str, Key, &spec::Fighter)| {
             if written.elite {
                 self.notes.problem(
@@ -53,17 +54,22 @@ impl Compiler<'_> {
                 );
             }
             let fighters = [self.fighter(&key, written, Side::Player), enemy.clone()];
-            Some(Build { name: name.into(), rules: self.rules(&key, fighters, &statuses)? })
+            Some(Build {
+                name: name.into(),
+                rules: self.rules(&key, fighters, &statuses, &mut refused)?,
+            })
         };
         builds.map(build).collect()
     }
 
     /// The rules stop at their first objection, so each move that they refuse is taken out in turn.
+    /// What an earlier build was `refused` for is not reported again.
     fn rules(
         &mut self,
         player_key: &Key,
         mut fighters: [Fighter; 2],
         statuses: &[StatusEffect],
+        refused: &mut Vec<RulesError>,
     ) -> Option<Rules> {
         let mut is_whole = true;
         loop {
@@ -73,6 +79,8 @@ impl Compiler<'_> {
                     Err(error) => error,
                 };
             is_whole = false;
+            let is_known = refused.contains(&error);
+            refused.push(error.clone());
             let key = match error.side {
                 Some(Side::Player) => player_key.clone(),
                 Some(Side::Enemy) => Key::new("enemy"),
@@ -84,7 +92,7 @@ impl Compiler<'_> {
                 return None;
             };
             let key = key.at("moves").at(&name);
-            if !self.notes.is_damaged(&key) {
+            if !is_known && !self.notes.is_damaged(&key) {
                 self.notes.problem(&key, error.requirement);
             }
             fighters[side as usize].moves.retain(|definition| definition.name != name);

@@ -6,7 +6,7 @@ use sparring_combat::limits::{MOVES, STATUS_EFFECTS};
 
 use super::{Notes, built};
 use crate::key::Key;
-use crate::limits::{BUILDS, NAMES};
+use crate::limits::{BUILDS, NAMES, PHASES};
 use crate::spec;
 use crate::units::Setting;
 
@@ -26,7 +26,7 @@ pub(super) fn check(file: &spec::File, notes: &mut Notes<'_>) -> bool {
         ("acts".into(), file.acts.keys().collect(), NAMES, label),
         ("tables".into(), file.tables.keys().collect(), NAMES, label),
         ("interrupts".into(), file.interrupts.keys().collect(), NAMES, label),
-        ("phases".into(), file.phases.keys().collect(), NAMES, label),
+        ("phases".into(), file.phases.keys().collect(), PHASES, label),
         ("policies".into(), file.policies.keys().collect(), NAMES, label),
         ("features".into(), file.features.keys().collect(), sparring_policy::MAX_FEATURES, label),
         ("actions".into(), file.actions.keys().collect(), NAMES, label),

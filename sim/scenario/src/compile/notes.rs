@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use serde_json::Value;
 use sparring_ai::expression::nearest;
 
 use crate::Source;
@@ -63,9 +64,24 @@ impl<'a> Notes<'a> {
 
     /// Reports that `table` lacks a key, unless it had one that was wrong.
     pub fn missing(&mut self, table: &Key, name: &str, fix: &str) {
-        if !self.is_damaged(&table.at(name)) {
+        if let Some(message) = self.misspelling(table) {
+            self.problem_as_is(table, message);
+        } else if !self.is_damaged(&table.at(name)) {
             self.problem(table, format!("`{name}` is missing; {fix}"));
         }
+    }
+
+    /// A `--set` with a misspelt name makes a new entry, which then lacks everything else.
+    fn misspelling(&self, entry: &Key) -> Option<String> {
+        let (_, name) = entry.as_str().rsplit_once('.').filter(|_| self.is_new(entry))?;
+        let advice = nearest(name, self.written(&entry.parent()?)?.as_object()?.keys());
+        (advice.contains("did you mean") && !name.ends_with(']'))
+            .then(|| format!("there is no `{entry}`{advice}"))
+    }
+
+    /// Whether this key, or a table around it, was left out for a mistake.
+    pub fn is_lost(&self, key: &Key) -> bool {
+        self.discarded.iter().any(|lost| key.is_within(lost))
     }
 
     pub fn warn(&mut self, key: &Key, message: impl AsRef<str>) {
@@ -112,11 +128,11 @@ impl<'a> Notes<'a> {
 
     /// Whether this key exists only because the command line made it.
     pub fn is_new(&self, key: &Key) -> bool {
-        let written = key
-            .as_str()
-            .split('.')
-            .try_fold(&self.source.document.root, |table, name| table.get(name));
-        written.is_none()
+        self.written(key).is_none()
+    }
+
+    fn written(&self, key: &Key) -> Option<&Value> {
+        key.as_str().split('.').try_fold(&self.source.document.root, |table, name| table.get(name))
     }
 
     /// A path, from the file that wrote it or else from the working directory.

@@ -48,7 +48,7 @@ impl Compiler<'_> {
         self.knobs_read
             .extend(file.knobs.keys().map(String::as_str).filter(|knob| library.mentions(knob)));
         self.paths.extend(paths);
-        Some(Arc::new(library))
+        Some(Arc::new(library.scaling_waits(self.scales.enemy_waits)))
     }
 }
 

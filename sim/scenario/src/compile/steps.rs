@@ -258,12 +258,20 @@ impl Compiler<'_> {
     }
 
     pub(super) fn enemy_move(&mut self, key: &Key, name: &str) -> Option<MoveId> {
+        if self.notes.is_lost(&Key::new("enemy.moves").at(name)) {
+            return None;
+        }
+
         self.notes
             .find(key, "enemy move", name, &self.vocabulary.moves)
             .map(|place| MoveId(place as u8))
     }
 
     pub(super) fn act_place(&mut self, key: &Key, name: &str) -> Option<usize> {
+        if self.notes.is_lost(&Key::new("acts").at(name)) {
+            return None;
+        }
+
         self.notes.find(key, "act", name, self.file.acts.keys())
     }
 

@@ -5,7 +5,7 @@
 /// A table of the format. Each field has its default after `=`, and any other key is refused.
 macro_rules! table {
     ($(#[$meta:meta])* $name:ident { $($(#[$field_meta:meta])* $field:ident: $kind:ty $(= $default:expr)?,)* }) => {
-        #[derive(Clone, Debug, serde::Deserialize, serde::Serialize, schemars::JsonSchema)]
+        #[derive(Clone, Debug, serde::Serialize, schemars::JsonSchema)]
         $(#[$meta])*
         #[serde(default, deny_unknown_fields)]
         pub(crate) struct $name {
@@ -15,6 +15,24 @@ macro_rules! table {
         impl Default for $name {
             fn default() -> Self {
                 Self { $($field: table!(@default $($default)?),)* }
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                #[derive(serde::Deserialize)]
+                #[serde(default, deny_unknown_fields)]
+                struct Fields { $($(#[$field_meta])* $field: $kind,)* }
+
+                impl Default for Fields {
+                    fn default() -> Self {
+                        let $name { $($field,)* } = $name::default();
+                        Self { $($field,)* }
+                    }
+                }
+
+                let Fields { $($field,)* } = crate::typed::from_table(deserializer)?;
+                Ok(Self { $($field,)* })
             }
         }
     };

@@ -131,7 +131,7 @@ fn a_stretched_stage_takes_its_markers_and_windows_along() {
 }
 
 #[test]
-fn aggression_scales_the_waits_of_steps_and_of_scripts() {
+fn aggression_scales_the_waits_and_not_the_blocks() {
     let text = "curves.aggression.enemy_waits = [2, 2]\nacts.swing.steps = [{ wait = ['0.5s', '1s'] }, { block = '1s' }]";
     let goals: Vec<_> =
         sound(text, &[]).behaviour.acts[0].steps.iter().map(|step| step.goal).collect();
