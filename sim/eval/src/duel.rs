@@ -99,6 +99,11 @@ impl<'a> Duel<'a> {
         }
     }
 
+    /// The state and the enemy, to be played on without the bot.
+    pub fn into_parts(self) -> (State, Enemy<'a>) {
+        (self.state, self.enemy)
+    }
+
     /// Plays until the enemy asks a policy, and gives its place, or until the duel is over.
     /// After a policy is asked, call [`observe`](Self::observe) and [`answer`](Self::answer).
     pub fn advance<O: Observer>(

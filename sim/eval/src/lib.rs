@@ -12,11 +12,13 @@ pub mod metrics;
 pub mod output;
 pub mod parallel;
 pub mod proof;
+mod replay_command;
 pub mod run;
 pub mod statistics;
 
 pub use contest::Contest;
 pub use error::Error;
+pub use replay_command::ReplayCommand;
 
 /// Goes up whenever the same scenario, model and seed could give another duel or another metric.
 /// Results of different versions are not compared.

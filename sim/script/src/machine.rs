@@ -145,16 +145,28 @@ impl Machine {
     /// Starts the budgets, and gives the hook at this place in [`HOOKS`]. The top level runs again
     /// first, so whatever an earlier hook did to its locals and tables is gone.
     pub fn prepare(&self, script: &Loaded, hook: usize) -> Result<Function> {
-        if self.lua.used_memory() >= self.collect_at_bytes.get() {
-            let room_bytes = if self.purpose == Purpose::Play { SURE_BYTES } else { MOST_BYTES };
-            self.collect_garbage(room_bytes)?;
-        }
+        self.collect_if_due()?;
         self.meter.steps.set(0);
         if let Some(hook) = script.stateless_hooks.as_ref().and_then(|hooks| hooks[hook].as_ref()) {
             return Ok(hook.clone());
         }
         script.run_top_level()?;
         script.globals.raw_get(HOOKS[hook])
+    }
+
+    /// Whether there was enough garbage to collect.
+    #[inline]
+    pub fn collect_if_due(&self) -> Result<bool> {
+        let is_due = self.lua.used_memory() >= self.collect_at_bytes.get();
+        if is_due {
+            let room_bytes = if self.purpose == Purpose::Play { SURE_BYTES } else { MOST_BYTES };
+            self.collect_garbage(room_bytes)?;
+        }
+        Ok(is_due)
+    }
+
+    pub fn steps(&self) -> u32 {
+        self.meter.steps.get()
     }
 
     /// The collector runs only here, never in a hook, so a limit counts all that a hook allocates.

@@ -31,6 +31,18 @@ impl Runner {
         Ok(Self { library, machine, loaded, answers: Vec::new(), marker: String::new() })
     }
 
+    /// Collects garbage if enough has piled up, and says whether it did. Every hook begins with
+    /// this, so only a caller that times the two apart needs it.
+    pub fn collect_if_due(&mut self) -> Result<bool, ScriptError> {
+        let failed = |error| ScriptError(format!("Luau could not collect its garbage: {error}"));
+        self.machine.collect_if_due().map_err(failed)
+    }
+
+    /// The calls, returns and turns of a loop that the last hook took.
+    pub fn steps(&self) -> u32 {
+        self.machine.steps()
+    }
+
     /// Runs a failed hook again in a new machine. How much room a used one has left depends on the
     /// duels that it has served, and whether a hook fails must not.
     #[cold]

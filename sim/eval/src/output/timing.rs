@@ -8,6 +8,9 @@ use crate::Error;
 use crate::latency::Latencies;
 use crate::run::Run;
 
+/// A folder holds a profile exactly when it has this file.
+pub const PROFILE_MANIFEST: &str = "timing/profile.json";
+
 /// The times of one stage, for one bot.
 pub struct Series<'a> {
     pub bot: &'a str,
@@ -28,7 +31,7 @@ pub fn stage(folder: &Folder, run: &Run) -> Result<(), Error> {
     let bots = run.results.bots.iter().zip(&run.latencies);
     let series =
         bots.map(|(bot, latencies)| Series { bot: &bot.name, stage: "decision", latencies });
-    stage_latencies(folder, &series.collect::<Vec<_>>())?;
+    stage_latencies(folder, "timing", &series.collect::<Vec<_>>())?;
     let duels: u64 = run.results.bots.iter().map(|bot| bot.tally.duels).sum();
     let wall_seconds = run.wall_time.as_secs_f64();
     let timing = Timing {
@@ -47,7 +50,7 @@ pub fn cpu_name() -> Option<String> {
     system.ok()?.cpus().first().map(|cpu| cpu.brand().trim().to_owned())
 }
 
-pub fn stage_latencies(folder: &Folder, series: &[Series<'_>]) -> Result<(), Error> {
+pub fn stage_latencies(folder: &Folder, within: &str, series: &[Series<'_>]) -> Result<(), Error> {
     let mut percentiles =
         Table::new(["bot", "stage", "count", "p50_ns", "p90_ns", "p99_ns", "p999_ns", "max_ns"]);
     let mut buckets = Table::new(["bot", "stage", "low_ns", "high_ns", "count"]);
@@ -64,6 +67,6 @@ pub fn stage_latencies(folder: &Folder, series: &[Series<'_>]) -> Result<(), Err
             buckets.number(high_ns).number(bucket.count_at_value()).end_row();
         }
     }
-    folder.write("timing/latency.csv", &percentiles.into_bytes())?;
-    folder.write("timing/latency-histogram.csv", &buckets.into_bytes())
+    folder.write(&format!("{within}/latency.csv"), &percentiles.into_bytes())?;
+    folder.write(&format!("{within}/latency-histogram.csv"), &buckets.into_bytes())
 }
