@@ -14,6 +14,7 @@ mod problems;
 mod scenario;
 mod source;
 mod spec;
+mod thresholds;
 mod typed;
 mod units;
 

@@ -6,6 +6,7 @@ mod init;
 mod model;
 mod run;
 mod runtime;
+mod telemetry;
 
 use clap::Subcommand;
 use sparring_eval::Error;
@@ -16,6 +17,7 @@ use crate::Status;
 pub enum Command {
     Run(run::Arguments),
     Check(check::Arguments),
+    Telemetry(telemetry::Arguments),
     Init(init::Arguments),
     #[command(subcommand)]
     Model(model::Command),
@@ -29,6 +31,7 @@ impl Command {
         match self {
             Self::Run(arguments) => arguments.execute(),
             Self::Check(arguments) => arguments.execute(),
+            Self::Telemetry(arguments) => arguments.execute(),
             Self::Init(arguments) => arguments.execute(),
             Self::Model(command) => command.execute(),
             Self::Runtime(command) => command.execute(),

@@ -4,4 +4,5 @@ mod faults;
 mod models;
 mod run;
 mod sandbox;
+mod telemetry;
 mod usage;

@@ -23,8 +23,10 @@ pub fn summary(rows: &[SummaryRow]) -> Vec<u8> {
     table.into_bytes()
 }
 
+pub const STUNLOCK_HEADER: [&str; 5] = ["bot", "length", "chains", "example_duel", "example_tick"];
+
 pub fn stunlock(results: &Results) -> Vec<u8> {
-    let mut table = Table::new(["bot", "length", "chains", "example_duel", "example_tick"]);
+    let mut table = Table::new(STUNLOCK_HEADER);
     for bot in &results.bots {
         for (length, count) in &bot.tally.chains {
             let (duel, tick) = count.example;

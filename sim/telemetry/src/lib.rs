@@ -1,0 +1,16 @@
+//! The fairness metrics of a real game's event log, from the simulator's own collector, and a
+//! simulated duel written as such a log.
+//!
+//! This crate is a part of the `sparring` command. Its API may change in any release.
+
+mod event;
+mod export;
+mod fields;
+mod findings;
+mod log;
+mod moments;
+mod time;
+
+pub use export::Exporter;
+pub use findings::{Findings, LEAST_DUELS};
+pub use log::{FILE_BYTES, read};

@@ -1,0 +1,174 @@
+//! A log's text becomes the events of each bot's duels.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use serde_json::value::RawValue;
+use sparring_eval::Error;
+
+use crate::event::{Event, TYPES};
+use crate::fields::{Field, Fields, shown};
+
+/// The largest log, which is about two million events.
+pub const FILE_BYTES: u64 = 256 << 20;
+const DEFAULT_BOT: &str = "all";
+/// More would bury the warning.
+const MOST_TYPES_LISTED: usize = 8;
+
+/// The text of a log file.
+pub fn read(path: &Path) -> Result<String, Error> {
+    let refuse = |cause: String| Error::Input(format!("{}: {cause}", path.display()));
+    let unreadable =
+        |cause| refuse(format!("cannot read the file: {cause}. Give the path of an event log"));
+    let file = File::open(path).map_err(unreadable)?;
+    let (size, mut bytes) = (file.metadata().map_err(unreadable)?.len(), Vec::new());
+    if size <= FILE_BYTES {
+        bytes.reserve_exact(size as usize);
+        // A pipe has no size until it is read.
+        file.take(FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    }
+    if size.max(bytes.len() as u64) > FILE_BYTES {
+        let limit = FILE_BYTES >> 20;
+        return Err(refuse(format!(
+            "it is over the limit of {limit} MiB. Split it, or take out other types of event"
+        )));
+    }
+    String::from_utf8(bytes).map_err(|error| {
+        let line = line_at(error.as_bytes(), error.utf8_error().valid_up_to());
+        on_line(path, line, "this is not UTF-8 text. Save the log as UTF-8")
+    })
+}
+
+/// A duel's name. Whole numbers go first, in order of size, and no name goes before those.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum DuelName<'a> {
+    None,
+    Number(u64),
+    Text(Cow<'a, str>),
+}
+
+impl<'a> DuelName<'a> {
+    fn of(label: Cow<'a, str>) -> Self {
+        let is_plain = label == "0" || !label.starts_with(['0', '+']);
+        label.parse().ok().filter(|_| is_plain).map_or(Self::Text(label), Self::Number)
+    }
+
+    pub fn text(&self) -> String {
+        match self {
+            Self::None => String::new(),
+            Self::Number(number) => number.to_string(),
+            Self::Text(text) => text.to_string(),
+        }
+    }
+}
+
+pub(crate) type Duels<'a> = BTreeMap<DuelName<'a>, Vec<Event<'a>>>;
+
+#[derive(Default)]
+pub(crate) struct Log<'a> {
+    /// Each duel's events are in order of time.
+    pub bots: BTreeMap<Cow<'a, str>, Duels<'a>>,
+    pub events: u64,
+    without_duel: u64,
+    without_bot: u64,
+    /// The events that are earlier than the one written before them in their duel.
+    backward: u64,
+    unknown_types: BTreeMap<Cow<'a, str>, u64>,
+}
+
+impl<'a> Log<'a> {
+    /// Reads JSON Lines or one array. `path` names the text in messages.
+    pub fn parse(path: &Path, text: &'a str) -> Result<Self, Error> {
+        let (mut log, text) = (Self::default(), text.trim_start_matches('\u{feff}'));
+        let objects: Box<dyn Iterator<Item = &str>> = if text.trim_start().starts_with('[') {
+            let items: Vec<&RawValue> = serde_json::from_str(text)
+                .map_err(|error| on_line(path, error.line(), &malformed(&error)))?;
+            Box::new(items.into_iter().map(RawValue::get))
+        } else {
+            // Files that were joined keep a byte-order mark each.
+            let lines = text.split(['\n', '\r']).map(|line| line.trim_start_matches('\u{feff}'));
+            Box::new(lines.filter(|line| !line.trim().is_empty()))
+        };
+        for object in objects {
+            let fields = serde_json::from_str(object).map_err(|error| malformed(&error));
+            fields.and_then(|fields| log.add(&fields)).map_err(|message| {
+                let offset = object.as_ptr().addr() - text.as_ptr().addr();
+                on_line(path, line_at(text.as_bytes(), offset), &message)
+            })?;
+        }
+        log.bots.values_mut().flat_map(Duels::values_mut).for_each(|events| events.sort());
+        if log.bots.is_empty() {
+            log.bots.insert(DEFAULT_BOT.into(), Duels::new());
+        }
+        Ok(log)
+    }
+
+    fn add(&mut self, fields: &Fields<'a>) -> Result<(), String> {
+        let Some(event) = Event::of(fields)? else {
+            *self.unknown_types.entry(fields.text(Field::Type).unwrap_or_default()).or_default() +=
+                1;
+            return Ok(());
+        };
+        let (bot, duel) = (fields.label(Field::Bot)?, fields.label(Field::Duel)?);
+        self.events += 1;
+        self.without_bot += u64::from(bot.is_none());
+        self.without_duel += u64::from(duel.is_none());
+        let duels = self.bots.entry(bot.unwrap_or(DEFAULT_BOT.into())).or_default();
+        let events = duels.entry(duel.map_or(DuelName::None, DuelName::of)).or_default();
+        self.backward += u64::from(events.last().is_some_and(|last| last.micros > event.micros));
+        events.push(event);
+        Ok(())
+    }
+
+    /// What may have been read otherwise than it was meant.
+    pub fn warnings(&self) -> Vec<String> {
+        let Self { events, without_duel, without_bot, backward, .. } = *self;
+        let skipped: u64 = self.unknown_types.values().sum();
+        let warnings = [
+            (skipped > 0).then(|| {
+                let listed = self.unknown_types.iter().take(MOST_TYPES_LISTED);
+                let mut listed: Vec<_> =
+                    listed.map(|(name, count)| format!("{count} `{}`", shown(name))).collect();
+                listed.extend((self.unknown_types.len() > MOST_TYPES_LISTED).then(|| "…".into()));
+                let noun = if skipped == 1 { "event" } else { "events" };
+                format!("skipped {skipped} {noun} of unknown type: {}", listed.join(", "))
+            }),
+            (events == 0).then(|| format!("no event has one of the types `{}`", TYPES.join("`, `"))),
+            (without_duel > 0).then(|| {
+                format!("`duel` is missing from {without_duel} of {events} events, which count as one duel")
+            }),
+            (without_bot > 0 && without_bot < events).then(|| {
+                format!("`bot` is missing from {without_bot} of {events} events, which count under `{DEFAULT_BOT}`")
+            }),
+            (backward > 0).then(|| {
+                format!("`t` goes back within a duel at {backward} of {events} events, so they were sorted. If the clock restarts with each fight, give each its own `duel`")
+            }),
+        ];
+        warnings.into_iter().flatten().collect()
+    }
+}
+
+fn malformed(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+    let cause = shown(cause);
+    format!(
+        "this is not an event ({cause}). Write one JSON object on each line, or one array of them"
+    )
+}
+
+/// Counts from 1. A line ends with a line feed, a carriage return or both.
+fn line_at(bytes: &[u8], offset: usize) -> usize {
+    let ends_line = |&place: &usize| match bytes[place] {
+        b'\r' => bytes.get(place + 1) != Some(&b'\n'),
+        byte => byte == b'\n',
+    };
+    (0..offset).filter(ends_line).count() + 1
+}
+
+fn on_line(path: &Path, line: usize, message: &str) -> Error {
+    Error::Input(format!("{}, line {line}: {message}", path.display()))
+}

@@ -1,0 +1,45 @@
+mod boundaries;
+mod intervals;
+mod logs;
+mod round_trip;
+
+use sparring_scenario::Measure;
+use sparring_telemetry::Findings;
+
+fn findings(text: &str) -> Findings {
+    Findings::of("play.jsonl".as_ref(), text, &Measure::default()).unwrap()
+}
+
+/// The summary, the stunlocks and the incidents.
+fn files(findings: Findings) -> [String; 3] {
+    findings.into_files().map(|(_, bytes)| String::from_utf8(bytes).unwrap())
+}
+
+/// None for an empty value. Panics if the metric is left out.
+#[track_caller]
+fn value(findings: &Findings, metric: &str) -> Option<f64> {
+    findings.summary.iter().find(|row| row.metric == metric).expect(metric).value
+}
+
+/// An event by its short name, with more fields after `t`.
+fn line(name: &str, time_and_more: impl std::fmt::Display) -> String {
+    let rest = match name {
+        "attack" => r#""enemy_attack_start","attackId":"slash","telegraphMs":400"#,
+        "hit" => r#""player_hit","attackId":"slash","wasEvadePossible":true"#,
+        "unfair" => r#""player_hit","attackId":"grab","wasEvadePossible":false"#,
+        "lost" => r#""player_control_lost","reason":"hitstun""#,
+        "free" => r#""player_control_regained""#,
+        _ => panic!("no event is called {name}"),
+    };
+    format!("{{\"t\":{time_and_more},\"type\":{rest}}}\n")
+}
+
+/// The lines of a story such as `hit 0, lost 0, free 300`, on a clock that starts at `epoch`.
+fn lines(story: &str, epoch: (u64, u64)) -> Vec<String> {
+    let event = |step: &str| {
+        let (name, time) = step.trim().split_once(' ').unwrap();
+        let micros = (time.parse::<f64>().unwrap() * 1e3).round() as u64 + epoch.1;
+        line(name, format_args!("{}.{:03}", epoch.0 + micros / 1000, micros % 1000))
+    };
+    story.split(',').map(event).collect()
+}
