@@ -1,7 +1,9 @@
 //! Runs the built command as a user would.
 
+mod browser;
 mod faults;
 mod models;
+mod pages;
 mod run;
 mod sandbox;
 mod telemetry;

@@ -1,0 +1,60 @@
+//! The shell and the charts that every page is made of.
+
+use maud::html;
+use sparring_report::chart::{Axis, Bar, Bars, Cell, Guide, HeatMap, Lines, Point, Series};
+use sparring_report::figures;
+use sparring_report::page::{self, Tone, card};
+
+use crate::browser::Browser;
+use crate::sandbox::Sandbox;
+
+const MARKUP: &str = "</script><b>";
+
+#[test]
+#[ignore = "needs Chromium; .ci/run runs it"]
+fn charts_draw_their_marks_and_keep_names_as_text() {
+    let mark = |is_marked: bool| is_marked.then(|| MARKUP.to_owned());
+    let series = [1.0, 0.5].map(|top| {
+        let points = (1..6).map(|x| {
+            let y = top / f64::from(x);
+            Point { x: x.into(), y, interval: Some((y * 0.8, y * 1.1)), mark: mark(x == 3) }
+        });
+        Series { name: MARKUP.into(), points: points.collect() }
+    });
+    let guides = vec![Guide::AtY(0.6, MARKUP.into())];
+    let lines =
+        Lines { x: Axis::log(MARKUP), y: Axis::share("wins"), series: series.into(), guides };
+    let bar = |size| Bar { label: MARKUP.into(), values: vec![size, 1.0], text: "2 s".into() };
+    let bars = Bars { parts: vec![MARKUP.into(); 2], bars: vec![bar(3.0), bar(0.0)] };
+    let cells =
+        [None, Some(0.1), Some(0.9)].map(|value| Cell { value, mark: mark(value > Some(0.5)) });
+    let heat_map = HeatMap {
+        x_label: "across".into(),
+        y_label: "down".into(),
+        columns: vec![MARKUP.into(); 3],
+        rows: vec![(MARKUP.into(), cells.into())],
+        range: None,
+        format: figures::percent,
+    };
+    let cards = html! { (card("Lines", MARKUP, lines)) (card("Bars", "", bars)) (card("Heat", "", heat_map)) };
+    let body =
+        html! { (page::verdict(Tone::Good, MARKUP, "Why")) (page::section("Charts", cards)) };
+    let sandbox = Sandbox::new();
+    sandbox.write("page.html", page::page(MARKUP, MARKUP, body));
+
+    let mut browser = Browser::open(&sandbox.path("page.html"));
+    assert_eq!(browser.text("h1"), MARKUP);
+    let counts = ["b", ".band", ".mark", ".track i", ".marked"].map(|it| browser.count(it));
+    assert_eq!(counts, [0, 2, 2, 3, 1]);
+    browser.check_looks("charts");
+}
+
+#[test]
+#[ignore = "needs Chromium; .ci/run runs it"]
+fn the_browser_notices_an_error_and_a_request() {
+    let sandbox = Sandbox::new();
+    sandbox.write("page.html", "<img src='other.png'><script>missing()</script>");
+    let faults = Browser::open(&sandbox.path("page.html")).faults().concat();
+    assert!(faults.contains("missing is not defined"), "{faults}");
+    assert!(faults.contains("requestWillBeSent"), "{faults}");
+}

@@ -1,0 +1,29 @@
+//! Plain charts. Each is a struct to fill in, and goes into a page as `(chart)` or through
+//! [`card`](crate::page::card). None needs a script.
+
+mod axis;
+mod bars;
+mod heat_map;
+mod lines;
+
+pub use axis::{Axis, Scale};
+pub use bars::{Bar, Bars};
+pub use heat_map::{Cell, HeatMap};
+pub use lines::{Guide, Lines, Point, Series};
+use maud::{Markup, html};
+
+/// The colours that page.css defines.
+const COLOURS: usize = 8;
+
+fn colour(place: usize) -> String {
+    format!("colour-{}", place % COLOURS)
+}
+
+/// One name needs no legend.
+fn legend<'a>(names: impl ExactSizeIterator<Item = &'a String>) -> Markup {
+    html! {
+        @if names.len() > 1 {
+            ul.legend { @for (place, name) in names.enumerate() { li { i class=(colour(place)) {} (name) } } }
+        }
+    }
+}

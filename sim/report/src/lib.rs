@@ -1,0 +1,9 @@
+//! Pages that are one file each and need no network: a shell, charts, a run's report and a duel's viewer.
+//!
+//! Pages are written with [`maud::html`], which escapes users' text.
+//!
+//! This crate is a part of the `sparring` command. Its API may change in any release.
+
+pub mod chart;
+pub mod figures;
+pub mod page;
