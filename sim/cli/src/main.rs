@@ -4,6 +4,7 @@ mod commands;
 mod flags;
 mod summary;
 mod terminal;
+mod verdict;
 
 use std::process::ExitCode;
 
@@ -30,6 +31,8 @@ Exit codes: 0 done or passed, 1 a gate or budget failed, 2 bad usage or input, 3
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Status {
     Done = 0,
+    Failed = 1,
+    Inconclusive = 3,
 }
 
 fn main() -> ExitCode {

@@ -63,15 +63,15 @@ impl Digest {
         self.add(state.tick().into());
         self.0
     }
+}
 
-    /// A duel's part of its run's digest. The parts are summed, so shards merge in any order.
-    pub fn share_of_run(bot_name: &str, duel: u64, duel_digest: u64) -> u64 {
-        let mut digest = Self(Dice::key_of(bot_name));
-        for word in [duel, duel_digest, 0] {
-            digest.add(word);
-        }
-        digest.0
+/// A duel's part of its run's digest. The parts are summed, so shards merge in any order.
+pub fn share_of_run(bot_name: &str, duel: u64, duel_digest: u64) -> u64 {
+    let mut digest = Digest(Dice::key_of(bot_name));
+    for word in [duel, duel_digest, 0] {
+        digest.add(word);
     }
+    digest.0
 }
 
 fn pair(high: i32, low: i32) -> u64 {

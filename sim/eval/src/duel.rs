@@ -5,7 +5,7 @@ use sparring_ai::script::Scripts;
 use sparring_ai::{Dice, Enemy, Stream, Turn};
 use sparring_combat::{Command, Contact, Event, EventKind, Events, Rules, Side, State};
 
-use crate::digest::{Digest, MoveKeys};
+use crate::digest::{Digest, MoveKeys, share_of_run};
 use crate::metrics::{Collector, Counters, Incident, Tally};
 use crate::proof::{Case, History, Verdict};
 use crate::{Contest, Error};
@@ -180,7 +180,7 @@ impl<'a> Duel<'a> {
         counters.goal_activations = self.enemy.work().goal_activations;
         counters.script_calls = self.enemy.work().script_calls;
         tally.add_duel(self.number, &counters, &self.contest.metrics);
-        let share = Digest::share_of_run(self.bot_name, self.number, counters.digest);
+        let share = share_of_run(self.bot_name, self.number, counters.digest);
         tally.digest = tally.digest.wrapping_add(share);
         Played { duel: self.number, counters, incidents }
     }

@@ -17,6 +17,7 @@ pub mod run;
 pub mod statistics;
 
 pub use contest::Contest;
+pub use digest::share_of_run;
 pub use error::Error;
 pub use replay_command::ReplayCommand;
 

@@ -22,4 +22,4 @@ pub use compile::{CLASSIC_ACTIONS, CLASSIC_FEATURES};
 pub use problems::Problems;
 pub use scenario::{Build, Cause, Contender, Measure, Overrides, Scenario, Slot};
 pub use source::Source;
-pub use spec::json_schema;
+pub use spec::{Amount, Gate, MetricLimits, json_schema, measure_keys};

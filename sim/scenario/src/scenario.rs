@@ -45,6 +45,7 @@ pub struct Scenario {
     /// The scripted goals, if there are any.
     pub scripts: Option<Arc<Library>>,
     pub measure: Measure,
+    pub gate: crate::Gate,
     /// Every key with its final value, defaults included, laid out as in a scenario file. A file
     /// that it names stands as its SHA-256, so nothing here depends on a folder.
     pub resolved: serde_json::Value,

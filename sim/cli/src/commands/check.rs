@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use sparring_eval::Error;
+use sparring_eval::{Contest, Error};
+use sparring_gate::Limits;
 
 use crate::Status;
 use crate::flags::PlayFlags;
@@ -22,7 +23,8 @@ impl Arguments {
     pub fn execute(self) -> Result<Status, Error> {
         let mut last_error = None;
         for path in &self.scenarios {
-            match self.play.contest(path) {
+            let with_limits = |contest: Contest| Limits::of(&contest.scenario).map(|_| contest);
+            match self.play.contest(path).and_then(with_limits) {
                 Ok(contest) => terminal::print(format_args!(
                     "{} is ready to play: {}, {}, {}",
                     path.display(),

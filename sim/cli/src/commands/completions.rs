@@ -6,7 +6,9 @@ use crate::{Status, terminal};
 
 /// Print a completion script for a shell
 #[derive(Args)]
-#[command(after_help = "Example:\n  sparring completions bash > ~/.local/share/bash-completion/completions/sparring")]
+#[command(
+    after_help = "Example:\n  sparring completions bash > ~/.local/share/bash-completion/completions/sparring"
+)]
 pub struct Arguments {
     /// The shell
     shell: Shell,

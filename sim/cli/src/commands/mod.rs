@@ -1,7 +1,10 @@
 //! One module for each command.
 
+mod baseline;
 mod check;
+mod compare;
 mod completions;
+mod gate;
 mod init;
 mod model;
 mod run;
@@ -18,6 +21,9 @@ pub enum Command {
     Run(run::Arguments),
     Check(check::Arguments),
     Telemetry(telemetry::Arguments),
+    Baseline(baseline::Arguments),
+    Gate(gate::Arguments),
+    Compare(compare::Arguments),
     Init(init::Arguments),
     #[command(subcommand)]
     Model(model::Command),
@@ -32,6 +38,9 @@ impl Command {
             Self::Run(arguments) => arguments.execute(),
             Self::Check(arguments) => arguments.execute(),
             Self::Telemetry(arguments) => arguments.execute(),
+            Self::Baseline(arguments) => arguments.execute(),
+            Self::Gate(arguments) => arguments.execute(),
+            Self::Compare(arguments) => arguments.execute(),
             Self::Init(arguments) => arguments.execute(),
             Self::Model(command) => command.execute(),
             Self::Runtime(command) => command.execute(),

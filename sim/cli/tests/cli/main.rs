@@ -2,6 +2,7 @@
 
 mod browser;
 mod faults;
+mod gate;
 mod models;
 mod pages;
 mod run;

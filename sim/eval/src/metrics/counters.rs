@@ -49,6 +49,11 @@ macro_rules! counters {
             pub fn further(&self) -> impl Iterator<Item = u64> {
                 [$(self.$name),*].into_iter()
             }
+
+            /// The same counts, to be filled in from those columns.
+            pub fn further_mut(&mut self) -> impl Iterator<Item = &mut u64> {
+                [$(&mut self.$name),*].into_iter()
+            }
         }
     };
 }

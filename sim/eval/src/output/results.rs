@@ -31,7 +31,7 @@ pub struct SummaryRow {
     pub bot: String,
     pub metric: String,
     pub value: Option<f64>,
-    /// The 95% interval. An extreme has none.
+    /// The 95% interval. An extreme has none, nor has a mean of nothing but zeros.
     pub interval: Option<(f64, f64)>,
     /// What a share or a mean is taken over. For any other metric, the duels.
     pub n: u64,
@@ -92,7 +92,8 @@ impl Results {
         let ratios = self.metrics.iter().zip(&tally.sums).map(move |((name, scale), sums)| {
             let estimate = sums.estimate(*scale, tally.duels);
             let n = if matches!(scale, Scale::Frequency(_)) { tally.duels } else { sums.total_y() };
-            row(name, estimate.map(|it| it.value), estimate.map(|it| (it.low, it.high)), n)
+            let interval = estimate.filter(|it| it.high.is_finite()).map(|it| (it.low, it.high));
+            row(name, estimate.map(|it| it.value), interval, n)
         });
         let extremes = Extreme::ALL.into_iter().zip(tally.records).map(move |(extreme, record)| {
             let value = record.map(|record| extreme.value(record.figure, self.tick_hz));

@@ -1,6 +1,7 @@
 mod collectors;
 mod duels;
 mod folders;
+mod intervals;
 mod ordering;
 mod proofs;
 

@@ -71,6 +71,7 @@ pub(crate) fn scenario<'a>(
     let scripts = compiler.scripts(&behaviour);
     let bots = compiler.bots(&builds);
     let measure = compiler.measure();
+    let gate = spec::Gate::compile(file, &mut compiler.notes);
     compiler.check_calls(&behaviour, scripts.as_deref(), overrides);
     compiler.check_knobs_are_used();
 
@@ -94,6 +95,7 @@ pub(crate) fn scenario<'a>(
         slots,
         scripts,
         measure,
+        gate,
         resolved,
         files: paths.into_iter().filter(|path| seen.insert(path.clone())).collect(),
         warnings: notes.warnings(),

@@ -170,7 +170,7 @@ impl<'a> Notes<'a> {
         (origin, if is_named { message.into() } else { format!("`{key}`: {message}") })
     }
 
-    fn origin(&self, key: &Key) -> Origin {
+    pub fn origin(&self, key: &Key) -> Origin {
         let written = key.ancestors().find_map(|key| self.written_at(&key));
         written
             .unwrap_or_else(|| Origin::File { path: self.source.path.as_path().into(), line: None })

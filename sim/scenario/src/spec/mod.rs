@@ -54,6 +54,7 @@ macro_rules! words {
 mod ai;
 mod bots;
 mod fighter;
+mod gate;
 mod guard;
 mod knobs;
 mod policy;
@@ -63,6 +64,7 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
+pub use self::gate::{Amount, Gate, MetricLimits, measure_keys};
 pub(crate) use self::{ai::*, bots::*, fighter::*, guard::*, knobs::*, policy::*};
 use crate::units::{Duels, Metres, Names, Range, Setting, TickRate, Time};
 
@@ -117,6 +119,7 @@ table! {
         scripts: Named<String>,
         guard: Guard,
         measure: Measure,
+        gate: gate::GateTable,
         /// `difficulty`, `aggression` and `assist`, from 0 to 1, and any numbers or flags of your own.
         knobs: Named<Setting>,
         /// How each knob scales the fighters, by the knob's name.

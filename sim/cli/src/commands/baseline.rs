@@ -1,0 +1,88 @@
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use sparring_eval::output::Manifest;
+use sparring_eval::run::{self, Effort};
+use sparring_eval::{Contest, Error};
+use sparring_gate::{LEAST_DUELS, Snapshot, Verdict, baseline, judge_fairness};
+
+use crate::flags::PlayFlags;
+use crate::terminal::{self, counted};
+use crate::{Status, summary, verdict};
+
+/// Play the duels and keep their sums, for the gate to compare with
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  sparring baseline scenarios/normal.toml --out baselines/normal.csv"
+)]
+pub struct Arguments {
+    /// The scenario files
+    #[arg(required = true, value_name = "SCENARIO")]
+    scenarios: Vec<PathBuf>,
+    /// The file to replace, or a folder in which each scenario gets NAME.csv
+    #[arg(long, value_name = "FILE|DIR", default_value = "baselines")]
+    out: PathBuf,
+    #[command(flatten)]
+    play: PlayFlags,
+}
+
+impl Arguments {
+    pub fn execute(self) -> Result<Status, Error> {
+        verdict::check_names(&self.scenarios)?;
+        let prepared = self.scenarios.iter().map(|path| self.prepare(path));
+        for (contest, out) in prepared.collect::<Result<Vec<_>, _>>()? {
+            self.record(&contest, &out)?;
+        }
+        Ok(Status::Done)
+    }
+
+    fn prepare(&self, path: &Path) -> Result<(Contest, PathBuf), Error> {
+        let contest = self.play.contest(path)?;
+        sparring_gate::Limits::of(&contest.scenario)?;
+        let is_new_folder = !self.out.exists() && self.out.extension().is_none();
+        let out = if self.out.is_dir() || is_new_folder {
+            self.out.join(format!("{}.csv", contest.scenario.name))
+        } else if self.scenarios.len() == 1 {
+            self.out.clone()
+        } else {
+            return Err(verdict::needs_folder("--out", &self.out));
+        };
+        if contest.scenario.files.iter().any(|input| verdict::is_same_file(input, &out)) {
+            let out = out.display();
+            return Err(Error::Input(format!(
+                "{out} is a part of the scenario. Give another --out"
+            )));
+        }
+        baseline::check_writable(&out)?;
+        Ok((contest, out))
+    }
+
+    fn record(&self, contest: &Contest, out: &Path) -> Result<(), Error> {
+        let scenario = &contest.scenario;
+        let bar = terminal::progress_bar(scenario.duels * scenario.bots.len() as u64);
+        let effort = Effort { threads: self.play.threads(), progress: &|duels| bar.inc(duels) };
+        let run = run::play(contest, 0..scenario.duels, effort, None)?;
+        drop(bar);
+        let snapshot = Snapshot::new(&Manifest::new(contest, &run.results), run.results)?;
+        baseline::write(out, &snapshot)?;
+
+        terminal::print(format_args!(
+            "{}: {} for each of {}, seed {}\n{}\nDigest {:016x}. The baseline is {}",
+            scenario.name,
+            counted(scenario.duels, "duel"),
+            counted(scenario.bots.len() as u64, "bot"),
+            scenario.seed,
+            summary::table(&snapshot.results, &run.latencies),
+            snapshot.results.digest(),
+            out.display(),
+        ))?;
+        if scenario.duels < LEAST_DUELS {
+            terminal::warn(format_args!("nothing passes against fewer than {LEAST_DUELS} duels"));
+        }
+        let budgets = judge_fairness(scenario, &snapshot.results)?;
+        for check in budgets.iter().filter(|check| check.verdict == Verdict::Fail) {
+            terminal::warn(format_args!("the baseline itself fails {}", check.name()));
+        }
+        Ok(())
+    }
+}

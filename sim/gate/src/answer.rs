@@ -1,0 +1,265 @@
+//! What the gate found in one scenario, and the words for it that every kind of output shares.
+
+use sparring_eval::ReplayCommand;
+use sparring_scenario::Amount;
+
+use crate::snapshot::differences;
+use crate::{Check, Doubt, Kind, LATENCY, LEAST_DUELS, Snapshot, Verdict};
+
+pub const CHECK_HEADER: [&str; 7] =
+    ["verdict", "bot", "metric", "baseline", "candidate", "change (90% interval)", "limit"];
+pub const TIMES_HEADER: [&str; 5] =
+    ["decision, µs", "baseline p50", "candidate p50", "baseline p99", "candidate p99"];
+/// Changed keys beyond this many are only counted.
+const MOST_KEYS: usize = 20;
+const UNDEFINED: &str = "–";
+
+pub struct Answer {
+    pub baseline: Option<Snapshot>,
+    pub candidate: Snapshot,
+    /// The worst first.
+    pub findings: Vec<Finding>,
+    pub times: Vec<Times>,
+    pub(crate) replay: Option<ReplayCommand>,
+    pub(crate) notes: Vec<String>,
+}
+
+pub struct Finding {
+    pub check: Check,
+    /// Empty unless it failed.
+    pub worst_duels: Vec<u64>,
+}
+
+/// The median and 99th percentile of one bot's decisions, in nanoseconds.
+pub struct Times {
+    pub bot: String,
+    pub baseline: Option<[u64; 2]>,
+    pub candidate: Option<[u64; 2]>,
+}
+
+/// A sentence, with lines that are to be shown exactly as they are.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Remark {
+    pub text: String,
+    pub lines: Vec<String>,
+}
+
+impl From<String> for Remark {
+    fn from(text: String) -> Self {
+        Self { text, lines: Vec::new() }
+    }
+}
+
+/// The verdict on them all.
+pub fn verdict(answers: &[Answer]) -> Verdict {
+    answers.iter().map(Answer::verdict).max().unwrap_or(Verdict::Inconclusive)
+}
+
+/// The verdict on them all, with its counts.
+pub fn headline(answers: &[Answer]) -> String {
+    let count = |verdict| {
+        let checks = answers.iter().flat_map(Answer::checks);
+        checks.filter(|check| check.verdict == verdict).count()
+    };
+    let [failed, open, passed] = [Verdict::Fail, Verdict::Inconclusive, Verdict::Pass].map(count);
+    let verdict = verdict(answers).name().to_uppercase();
+    format!("{verdict}: {failed} failed, {open} inconclusive, {passed} passed")
+}
+
+impl Answer {
+    pub fn checks(&self) -> impl Iterator<Item = &Check> {
+        self.findings.iter().map(|finding| &finding.check)
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        Verdict::of(self.checks())
+    }
+
+    pub fn title(&self) -> String {
+        let Snapshot { name, duels, seed, .. } = &self.candidate;
+        format!("{name}: {duels} duels for each bot, seed {seed}")
+    }
+
+    /// What changed, what was not judged, and what to do next.
+    pub fn remarks(&self) -> Vec<Remark> {
+        let mut remarks = self.baseline.as_ref().map(|it| self.changes(it)).unwrap_or_default();
+        remarks.extend(self.notes.iter().cloned().map(Remark::from));
+        if self.findings.is_empty() {
+            remarks.push(
+                "No limit applies, so nothing was shown. Add one under [gate].".to_owned().into(),
+            );
+        }
+        remarks.extend(self.findings.iter().filter_map(|finding| self.replays(finding)));
+        let (mut unsettled, mut needed) = (Vec::new(), None);
+        for check in self.checks() {
+            match check.doubt {
+                Some(Doubt::Duels(duels))
+                    if check.limit.metric != LATENCY || duels == LEAST_DUELS =>
+                {
+                    needed = needed.max(Some(duels));
+                }
+                _ => unsettled.extend(self.doubt(check).filter(|it| !unsettled.contains(it))),
+            }
+        }
+        remarks.extend(unsettled.into_iter().map(Remark::from));
+        // Once something has failed, more duels would not change the verdict.
+        let needed = needed.filter(|_| self.verdict() == Verdict::Inconclusive);
+        remarks.extend(needed.map(|duels| self.more_duels(duels).into()));
+        remarks
+    }
+
+    fn changes(&self, baseline: &Snapshot) -> Vec<Remark> {
+        let candidate = &self.candidate;
+        let changed = candidate.results.bots.iter().filter(|bot| {
+            let mut before = baseline.results.bots.iter();
+            before.any(|it| it.name == bot.name && it.tally.digest != bot.tally.digest)
+        });
+        let changed: Vec<_> = changed.map(|bot| bot.name.as_str()).collect();
+        let duels = if (baseline.seed, baseline.duels) != (candidate.seed, candidate.duels) {
+            let Snapshot { duels, seed, .. } = baseline;
+            format!(
+                "The baseline has {duels} duels for each bot and seed {seed}, so the digests cannot say whether a duel changed."
+            )
+        } else if !changed.is_empty() {
+            format!("Duels changed, for {}.", changed.join(", "))
+        } else if candidate.results.digest() == baseline.results.digest() {
+            format!("No duel changed: the digest is still {:016x}.", baseline.results.digest())
+        } else {
+            "No duel changed among the bots that both runs have.".into()
+        };
+
+        let mut keys = differences(&baseline.scenario, &candidate.scenario);
+        let hidden = keys.len().saturating_sub(MOST_KEYS);
+        keys.truncate(MOST_KEYS);
+        keys.extend((hidden > 0).then(|| format!("and {hidden} more")));
+        let text = match keys.len() {
+            0 => "No scenario key differs from the baseline's.",
+            _ => "These scenario keys differ from the baseline's:",
+        };
+        let mut remarks = vec![duels.into(), Remark { text: text.into(), lines: keys }];
+        if baseline.engine != candidate.engine {
+            let [before, after] = [baseline, candidate]
+                .map(|it| if it.engine.is_empty() { "none" } else { &it.engine });
+            remarks.push(
+                format!("The engine differs: {before} → {after}. That alone can change duels.")
+                    .into(),
+            );
+        }
+        remarks
+    }
+
+    pub(crate) fn replays(&self, Finding { check, worst_duels }: &Finding) -> Option<Remark> {
+        let (bot, name) = (&check.limit.bot, check.name());
+        worst_duels.first()?;
+        let Some(replay) = &self.replay else {
+            let duels: Vec<_> = worst_duels.iter().map(u64::to_string).collect();
+            return Some(format!("The worst duels for {name}: {}.", duels.join(", ")).into());
+        };
+        let command = |&duel: &u64| replay.of(bot, duel, None);
+        let text = format!("Replay the worst of {name}:");
+        Some(Remark { text, lines: worst_duels.iter().map(command).collect() })
+    }
+
+    /// Why a check is inconclusive, and what would settle it.
+    pub(crate) fn doubt(&self, check: &Check) -> Option<String> {
+        let (bot, metric, name) = (&check.limit.bot, &check.limit.metric, check.name());
+        let has_bot = |run: &Snapshot| run.bots().any(|it| it == bot);
+        let undefined = |run| {
+            format!(
+                "{metric} is undefined for {bot} in the {run}: there is nothing to take it over. If that is meant, set its limits to false under [gate.bots.{bot}]."
+            )
+        };
+        Some(match check.doubt? {
+            Doubt::NoCandidate if !has_bot(&self.candidate) => {
+                format!("{bot} did not play, so its limits cannot pass. Play it too.")
+            }
+            Doubt::NoBaseline if !self.baseline.as_ref().is_some_and(has_bot) => {
+                format!("The baseline has no bot {bot}. Make one that has.")
+            }
+            Doubt::NoCandidate => undefined("candidate"),
+            Doubt::NoBaseline => undefined("baseline"),
+            Doubt::Duels(duels) if metric != LATENCY || duels == LEAST_DUELS => {
+                self.more_duels(duels)
+            }
+            _ if metric == LATENCY => {
+                format!(
+                    "{name} is within the noise of its limit. Use a quieter machine, or move the limit."
+                )
+            }
+            _ => format!(
+                "{name} sits on its limit, so no number of duels would settle it. Move the limit or the enemy."
+            ),
+        })
+    }
+
+    fn more_duels(&self, duels: u64) -> String {
+        let how = match (&self.replay, &self.baseline) {
+            (None, _) => format!("Play both runs again with --duels {duels}"),
+            (_, None) => format!("Run this again with --duels {duels}"),
+            _ => format!(
+                "Make the baseline from the accepted model with `sparring baseline --duels {duels}`, or gate with `--baseline-model ACCEPTED.onnx --duels {duels}`"
+            ),
+        };
+        let least = match self.candidate.duels {
+            ..LEAST_DUELS => format!("Nothing passes under {LEAST_DUELS} duels. "),
+            _ => String::new(),
+        };
+        format!("{least}About {duels} duels for each bot would settle it. {how}.")
+    }
+}
+
+impl Check {
+    /// Such as `casual repeat_rate (rise)`.
+    pub fn name(&self) -> String {
+        format!("{} {} ({})", self.limit.bot, self.limit.metric, self.limit.kind.name())
+    }
+
+    /// Its row under [`CHECK_HEADER`].
+    pub fn cells(&self) -> [String; 7] {
+        // Enough decimals to show three figures of the limit, which is what the eye compares with.
+        let size = self.size.filter(|&size| size > 0.0).or(self.candidate).unwrap_or(1.0);
+        let decimals = [100.0, 10.0, 1.0, 0.1].iter().take_while(|&&step| size < step).count();
+        let plain = |value: f64| format!("{value:.decimals$}");
+        let signed = |value: f64| format!("{:+.decimals$}", value + 0.0);
+        let cell = |value: Option<f64>| value.map_or(UNDEFINED.into(), plain);
+        let change = match (self.held(), self.interval) {
+            (_, Some((low, high))) if self.limit.kind.is_budget() => {
+                format!("({} to {})", plain(low), plain(high))
+            }
+            (Some(0.0), Some((0.0, 0.0))) => "none".into(),
+            (Some(change), Some((low, high))) if low == high => signed(change),
+            (Some(change), Some((low, high))) => {
+                format!("{} ({} to {})", signed(change), signed(low), signed(high))
+            }
+            _ => String::new(),
+        };
+        let sign = match self.limit.kind {
+            Kind::Max => "max ",
+            Kind::Min => "min ",
+            Kind::Rise => "+",
+            Kind::Fall => "-",
+            Kind::Margin => "±",
+        };
+        let limit = match self.limit.amount {
+            Amount::Percent(percent) => {
+                let size = self.size.map(|size| format!(" ({})", plain(size)));
+                format!("{sign}{percent}%{}", size.unwrap_or_default())
+            }
+            _ => format!("{sign}{}", self.size.unwrap_or_default()),
+        };
+        let (bot, metric) = (self.limit.bot.clone(), self.limit.metric.clone());
+        let verdict = self.verdict.name().into();
+        [verdict, bot, metric, cell(self.baseline), cell(self.candidate), change, limit]
+    }
+}
+
+impl Times {
+    /// Its row under [`TIMES_HEADER`].
+    pub fn cells(&self) -> [String; 5] {
+        let cell = |times: Option<[u64; 2]>, place: usize| {
+            times.map_or(UNDEFINED.into(), |times| format!("{:.2}", times[place] as f64 / 1000.0))
+        };
+        let (before, after) = (self.baseline, self.candidate);
+        [self.bot.clone(), cell(before, 0), cell(after, 0), cell(before, 1), cell(after, 1)]
+    }
+}

@@ -1,0 +1,242 @@
+//! The baseline file: `section,bot,key,value`, with what people read first and a checksum last.
+
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::str::FromStr;
+
+use sha2::{Digest, Sha256};
+use sparring_eval::metrics::{Extreme, Record, Scale, Tally};
+use sparring_eval::output::{BotResults, Table, decimal};
+use sparring_eval::statistics::{BLOCKS, BlockSums};
+use sparring_eval::{Error, RULES_VERSION};
+use sparring_sheet::Sheet;
+use tempfile::NamedTempFile;
+
+use crate::Snapshot;
+use crate::snapshot::other_rules;
+
+const FORMAT: u32 = 1;
+const HEADER: [&str; 4] = ["section", "bot", "key", "value"];
+/// A scenario with every bot that it may have comes to under 5 MB.
+const MOST_BYTES: u64 = 16 << 20;
+const REMAKE: &str = "Restore it from version control, or make it again with `sparring baseline`";
+
+type Row = [String; 4];
+
+/// The file's bytes.
+pub fn encode(snapshot: &Snapshot) -> Vec<u8> {
+    let mut rows = rows_of(snapshot);
+    rows.push(["end".into(), String::new(), "checksum".into(), checksum(&rows)]);
+    let mut table = Table::new(HEADER);
+    for row in &rows {
+        row.iter().fold(&mut table, |table, cell| table.text(cell)).end_row();
+    }
+    table.into_bytes()
+}
+
+fn rows_of(snapshot: &Snapshot) -> Vec<Row> {
+    let (results, mut rows) = (&snapshot.results, Vec::new());
+    let mut add = |section: &str, bot: &str, key: &str, value: &dyn Display| {
+        rows.push([section.into(), bot.into(), key.into(), value.to_string()]);
+    };
+    add("run", "", "format", &FORMAT);
+    add("run", "", "rules_version", &snapshot.rules_version);
+    add("run", "", "name", &snapshot.name);
+    add("run", "", "seed", &snapshot.seed);
+    add("run", "", "duels", &snapshot.duels);
+    add("run", "", "tick_hz", &results.tick_hz);
+    add("run", "", "engine", &snapshot.engine);
+    add("run", "", "model_hash", &snapshot.model_hash);
+    add("run", "", "digest", &format_args!("{:016x}", results.digest()));
+    for bot in &results.bots {
+        add("bot", &bot.name, "digest", &format_args!("{:016x}", bot.tally.digest));
+        for row in results.summary_of(bot) {
+            add("metric", &bot.name, &row.metric, &row.value.map(decimal).unwrap_or_default());
+        }
+    }
+    for (section, keys) in [("measure", &snapshot.measure), ("scenario", &snapshot.scenario)] {
+        keys.iter().for_each(|(key, value)| add(section, "", key, value));
+    }
+    for (metric, scale) in &results.metrics {
+        match scale {
+            Scale::Share => add("unit", "", metric, &"share"),
+            Scale::Mean(factor) => add("unit", "", metric, &format_args!("mean {factor}")),
+            Scale::Frequency(factor) => {
+                add("unit", "", metric, &format_args!("frequency {factor}"))
+            }
+        }
+    }
+    for BotResults { name, tally, .. } in &results.bots {
+        for (extreme, record) in Extreme::ALL.into_iter().zip(tally.records) {
+            if let Some(Record { figure, duel }) = record {
+                add("worst", name, extreme.name(), &format_args!("{figure} in duel {duel}"));
+            }
+        }
+        for ((metric, _), sums) in results.metrics.iter().zip(&tally.sums) {
+            let [x, y] = [sums.x, sums.y].map(|blocks| blocks.map(|sum| sum.to_string()).join(" "));
+            let (with_x, with_y) = (sums.duels_with_x, sums.duels_with_y);
+            add("sums", name, metric, &format_args!("{with_x}: {x} / {with_y}: {y}"));
+        }
+    }
+    rows
+}
+
+/// Over the cells, so that line ends, quoting and the separator are free to change. It shows
+/// accidents and hand edits, and is no defence against forgery.
+fn checksum(rows: &[Row]) -> String {
+    let mut hash = Sha256::new();
+    rows.iter().flatten().for_each(|cell| hash.update(format!("{cell}\n")));
+    hash.finalize().iter().take(16).fold("sha256:".into(), |text, byte| format!("{text}{byte:02x}"))
+}
+
+/// Fails now if the file could not be written later.
+pub fn check_writable(path: &Path) -> Result<(), Error> {
+    file_beside(path).map(drop).map_err(|cause| Error::writing(path, cause))
+}
+
+/// Replaces the file in one step, so that it is always either the old baseline or the new one.
+pub fn write(path: &Path, snapshot: &Snapshot) -> Result<(), Error> {
+    // A link is followed, so that it still leads to the baseline.
+    let target = path.canonicalize().unwrap_or_else(|_| path.into());
+    let written = file_beside(&target).and_then(|mut file| {
+        file.write_all(&encode(snapshot))?;
+        file.as_file().sync_all()?;
+        Ok(file.persist(&target)?)
+    });
+    written.map(drop).map_err(|cause| Error::writing(path, cause))
+}
+
+fn file_beside(path: &Path) -> io::Result<NamedTempFile> {
+    let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    tempfile::Builder::new().prefix(".sparring-").make_in(folder, |path| File::create_new(path))
+}
+
+pub fn read(path: &Path) -> Result<Snapshot, Error> {
+    let refuse = |message: String| Error::Input(format!("{}: {message}", path.display()));
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes));
+    read.map_err(|cause| {
+        refuse(format!("cannot read the baseline: {cause}. Make one with `sparring baseline`"))
+    })?;
+    if bytes.len() as u64 > MOST_BYTES {
+        return Err(refuse(format!("it is over 16 MB, so it is not a baseline. {REMAKE}")));
+    }
+    decode(path, &bytes).map_err(refuse)
+}
+
+fn decode(path: &Path, bytes: &[u8]) -> Result<Snapshot, String> {
+    let is_marker =
+        |line: &[u8]| [b"<<<<<<<", b"=======", b">>>>>>>"].iter().any(|it| line.starts_with(*it));
+    if let Some(place) = bytes.split(|&byte| byte == b'\n').position(is_marker) {
+        return Err(format!(
+            "line {} is a merge-conflict marker, and baselines cannot be merged. Make it again with `sparring baseline`",
+            place + 1
+        ));
+    }
+    let rows = cells_of(path, bytes)?;
+    let version = |key: &str| -> Option<u32> {
+        rows.iter().find(|row| row[0] == "run" && row[2] == key)?[3].parse().ok()
+    };
+    if let Some(format) = version("format").filter(|&format| format > FORMAT) {
+        return Err(format!(
+            "it has the newer format {format}, and this sparring reads up to {FORMAT}. Upgrade sparring"
+        ));
+    }
+    if let Some(cause) = version("rules_version").and_then(|it| other_rules(it, RULES_VERSION)) {
+        return Err(format!("{cause}. Make it again with `sparring baseline`"));
+    }
+    let Some(end) = rows.iter().position(|row| row[0] == "end") else {
+        return Err(format!("it is truncated: its last row, the checksum, is missing. {REMAKE}"));
+    };
+    let (expected, found) = (checksum(&rows[..end]), &rows[end][3]);
+    if found.len() < expected.len() && expected.starts_with(found) {
+        return Err(format!("it is truncated within its last row. {REMAKE}"));
+    } else if *found != expected || end + 1 < rows.len() {
+        return Err(format!(
+            "it was altered after it was written, by hand or by a spreadsheet: its checksum does not match. {REMAKE}"
+        ));
+    }
+    let mut snapshot = Snapshot::default();
+    for row in &rows[..end] {
+        take_row(&mut snapshot, row).ok_or_else(|| {
+            format!("it was altered: the row `{}` makes no sense. {REMAKE}", row[..3].join(","))
+        })?;
+    }
+    let results = &snapshot.results;
+    let is_whole = |bot: &BotResults| bot.tally.sums.len() == results.metrics.len();
+    if results.bots.is_empty() || !results.bots.iter().all(is_whole) {
+        return Err(format!("it was altered: some of its sums are missing. {REMAKE}"));
+    }
+    Ok(snapshot)
+}
+
+fn cells_of(path: &Path, bytes: &[u8]) -> Result<Vec<Row>, String> {
+    let unreadable = |error: sparring_sheet::SheetError| {
+        let place = error.line.map(|line| format!("line {line}: ")).unwrap_or_default();
+        format!("it is truncated, altered or not a baseline ({place}{}). {REMAKE}", error.cause)
+    };
+    let mut sheet = Sheet::read(path, bytes, &HEADER, &[]).map_err(unreadable)?;
+    let (columns, mut rows) = (HEADER.map(|name| sheet.required(name)), Vec::new());
+    while let Some(row) = sheet.next_row().map_err(unreadable)? {
+        rows.push(columns.map(|column| row.text(column).to_owned()));
+    }
+    Ok(rows)
+}
+
+/// Rows that only repeat what the sums say, and any that a later version adds, are passed over.
+fn take_row(snapshot: &mut Snapshot, [section, bot, key, value]: &Row) -> Option<()> {
+    fn number<T: FromStr>(text: &str) -> Option<T> {
+        text.trim().parse().ok()
+    }
+    let results = &mut snapshot.results;
+    let tally = results.bots.iter_mut().find(|it| it.name == *bot).map(|bot| &mut bot.tally);
+    match (section.as_str(), key.as_str()) {
+        ("run", "rules_version") => snapshot.rules_version = number(value)?,
+        ("run", "name") => snapshot.name = value.clone(),
+        ("run", "seed") => snapshot.seed = number(value)?,
+        ("run", "duels") => snapshot.duels = number(value)?,
+        ("run", "tick_hz") => results.tick_hz = number(value)?,
+        ("run", "engine") => snapshot.engine = value.clone(),
+        ("run", "model_hash") => snapshot.model_hash = value.clone(),
+        ("bot", "digest") => {
+            let digest = u64::from_str_radix(value, 16).ok()?;
+            let tally = Tally { duels: snapshot.duels, digest, ..Tally::default() };
+            results.bots.push(BotResults { name: bot.clone(), tally, ..BotResults::default() });
+        }
+        ("measure", _) => drop(snapshot.measure.insert(key.clone(), value.clone())),
+        ("scenario", _) => drop(snapshot.scenario.insert(key.clone(), value.clone())),
+        ("unit", _) => {
+            let scale = match value.split_once(' ') {
+                None if value == "share" => Scale::Share,
+                Some(("mean", factor)) => Scale::Mean(number(factor)?),
+                Some(("frequency", factor)) => Scale::Frequency(number(factor)?),
+                _ => return None,
+            };
+            results.metrics.push((key.clone(), scale));
+        }
+        ("worst", _) => {
+            let (figure, duel) = value.split_once(" in duel ")?;
+            if let Some(place) = Extreme::ALL.iter().position(|it| it.name() == key) {
+                tally?.records[place] =
+                    Some(Record { figure: number(figure)?, duel: number(duel)? });
+            }
+        }
+        ("sums", _) => {
+            let side = |text: &str| -> Option<(u64, [u64; BLOCKS])> {
+                let (duels, blocks) = text.split_once(':')?;
+                let blocks = blocks.split_whitespace().map(number).collect::<Option<Vec<u64>>>()?;
+                blocks.iter().try_fold(0_u64, |total, &sum| total.checked_add(sum))?;
+                Some((number(duels)?, blocks.try_into().ok()?))
+            };
+            let (x, y) = value.split_once('/')?;
+            let ((duels_with_x, x), (duels_with_y, y), tally) = (side(x)?, side(y)?, tally?);
+            results.metrics.get(tally.sums.len()).filter(|metric| metric.0 == *key)?;
+            tally.sums.push(BlockSums { x, y, duels_with_x, duels_with_y });
+        }
+        _ => {}
+    }
+    Some(())
+}
