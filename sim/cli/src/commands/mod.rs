@@ -7,6 +7,7 @@ mod completions;
 mod gate;
 mod init;
 mod model;
+mod profile;
 mod run;
 mod runtime;
 mod telemetry;
@@ -24,6 +25,7 @@ pub enum Command {
     Baseline(baseline::Arguments),
     Gate(gate::Arguments),
     Compare(compare::Arguments),
+    Profile(profile::Arguments),
     Init(init::Arguments),
     #[command(subcommand)]
     Model(model::Command),
@@ -41,6 +43,7 @@ impl Command {
             Self::Baseline(arguments) => arguments.execute(),
             Self::Gate(arguments) => arguments.execute(),
             Self::Compare(arguments) => arguments.execute(),
+            Self::Profile(arguments) => arguments.execute(),
             Self::Init(arguments) => arguments.execute(),
             Self::Model(command) => command.execute(),
             Self::Runtime(command) => command.execute(),

@@ -5,6 +5,7 @@ mod faults;
 mod gate;
 mod models;
 mod pages;
+mod profile;
 mod run;
 mod sandbox;
 mod telemetry;

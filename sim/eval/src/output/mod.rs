@@ -1,6 +1,7 @@
 //! The files of a run. All but `timing/` depend on nothing but the scenario, the models and the seed.
 
 mod folder;
+mod lone_file;
 mod manifest;
 mod results;
 pub mod rows;
@@ -9,6 +10,7 @@ pub mod tables;
 pub mod timing;
 
 pub use folder::{Folder, StagedFile};
+pub use lone_file::LoneFile;
 pub use manifest::{MANIFEST, Manifest};
 pub use results::{BotResults, Results, SummaryRow};
 pub use table::{Table, decimal};

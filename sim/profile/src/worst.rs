@@ -1,0 +1,233 @@
+//! Tells slow ticks from a noisy machine, by playing the slowest again.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap};
+
+use sparring_ai::script::Hook;
+use sparring_ai::{Enemy, Work};
+use sparring_eval::{Contest, Error};
+
+use crate::actor::Actor;
+use crate::hardware::median;
+use crate::laps::Laps;
+use crate::rig::Rig;
+use crate::tape::{Recorder, Tape};
+use crate::{Evictor, Stage};
+
+/// Ticks kept for being slow in both passes. Noise seldom strikes one tick twice.
+const SLOW_TWICE: usize = 32;
+/// Ticks kept for being slow when timed whole, so that the raw maximum is explained.
+const SLOW_ONCE: usize = 8;
+/// Each of these is odd, to have a median.
+const REPEATS: usize = 21;
+const SPLIT_REPEATS: usize = 5;
+const COLD_REPEATS: usize = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Suspect {
+    pub bot: usize,
+    pub duel: u64,
+    pub tick: u32,
+    pub observed_ns: u64,
+}
+
+#[derive(Default)]
+struct Slowest<const COUNT: usize>(BinaryHeap<Reverse<(u64, Suspect)>>);
+
+impl<const COUNT: usize> Slowest<COUNT> {
+    #[inline]
+    fn offer(&mut self, nanoseconds: u64, suspect: Suspect) {
+        if self.0.len() < COUNT {
+            self.0.push(Reverse((nanoseconds, suspect)));
+        } else if let Some(mut least) = self.0.peek_mut().filter(|it| it.0.0 < nanoseconds) {
+            *least = Reverse((nanoseconds, suspect));
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Suspects {
+    twice: Slowest<SLOW_TWICE>,
+    once: Slowest<SLOW_ONCE>,
+}
+
+/// A tick that was timed again.
+#[derive(Clone, Debug)]
+pub struct WorstTick {
+    /// Its place in the scenario.
+    pub bot: usize,
+    pub duel: u64,
+    pub tick: u32,
+    /// When it was first timed.
+    pub observed_ns: u64,
+    /// The median of the repeats.
+    pub repeatable_ns: u64,
+    /// The median of the repeats with empty caches.
+    pub cold_ns: u64,
+    /// The part that takes longest.
+    pub stage: Stage,
+    pub is_decision: bool,
+    /// Whether Luau's collector runs in most of its repeats.
+    pub collects: bool,
+    pub goal_path: String,
+    /// Such as `duellist.activate`.
+    pub hooks: Vec<String>,
+    pub goal_activations: u64,
+    pub interrupts: u64,
+    pub lua_steps: u64,
+    /// Unknown for a model whose graph does not tell.
+    pub multiply_adds: Option<u64>,
+}
+
+impl Suspects {
+    #[inline]
+    pub fn consider(&mut self, suspect: Suspect, second_pass_ns: u64) {
+        self.twice.offer(suspect.observed_ns.min(second_pass_ns), suspect);
+        self.once.offer(suspect.observed_ns, suspect);
+    }
+
+    fn into_set(self) -> BTreeSet<Suspect> {
+        self.twice.0.into_iter().chain(self.once.0).map(|Reverse((_, suspect))| suspect).collect()
+    }
+
+    /// Times each again, and puts the costliest first.
+    pub fn rank(
+        self,
+        recorder: &mut Recorder<'_>,
+        rig: &mut Rig<'_>,
+        evictor: &Evictor,
+    ) -> Result<Vec<WorstTick>, Error> {
+        let cases =
+            self.into_set().into_iter().map(|it| Ok((it, recorder.record(it.bot, it.duel)?)));
+        let cases = cases.collect::<Result<Vec<_>, Error>>()?;
+        let mut warm = repeat(&cases, rig, REPEATS, |rig, actor| rig.time_tick(actor))?;
+        let splits = repeat(&cases, rig, SPLIT_REPEATS, |rig, actor| {
+            let (work, goal_path) = (actor.enemy.work(), goal_path(&actor.enemy));
+            rig.time_stages(actor)?;
+            Ok(Split::new(rig.laps.clone(), work, goal_path, &actor.enemy))
+        })?;
+        let mut cold = repeat(&cases, rig, COLD_REPEATS, |rig, actor| {
+            evictor.evict();
+            rig.time_tick(actor)
+        })?;
+
+        let mut worst = Vec::new();
+        for (place, (suspect, tape)) in cases.iter().enumerate() {
+            let (splits, first) = (&splits[place], &splits[place][0]);
+            let part_ns = |stage| {
+                median(
+                    &mut splits.iter().map(|it| it.laps.of(stage).unwrap_or(0)).collect::<Vec<_>>(),
+                )
+            };
+            let models = &rig.contest.models;
+            worst.push(WorstTick {
+                bot: suspect.bot,
+                duel: suspect.duel,
+                tick: suspect.tick,
+                observed_ns: suspect.observed_ns,
+                repeatable_ns: median(&mut warm[place]),
+                cold_ns: median(&mut cold[place]),
+                // An enemy that is asleep has no part but the tick itself.
+                stage: Stage::parts()
+                    .chain([Stage::Tick])
+                    .max_by_key(|&it| part_ns(it))
+                    .unwrap_or(Stage::Tick),
+                is_decision: tape.decision_ticks.contains(&suspect.tick),
+                collects: part_ns(Stage::LuaGc) > 0,
+                goal_path: first.goal_path.clone(),
+                hooks: hook_names(rig.contest, &first.laps),
+                goal_activations: first.goal_activations,
+                interrupts: first.interrupts,
+                lua_steps: first.laps.lua_steps,
+                multiply_adds: first.laps.policy.map_or(Some(0), |it| models[it].multiply_adds()),
+            });
+        }
+        worst.sort_by_key(|tick| Reverse(tick.repeatable_ns));
+        Ok(worst)
+    }
+}
+
+/// Reaches each case's tick from the start of its duel, so the CPU meets it as it first did, and
+/// not as the body of a tight loop. The cases take turns, so a burst of noise is shared among them.
+fn repeat<'a, T>(
+    cases: &[(Suspect, Tape)],
+    rig: &mut Rig<'a>,
+    repeats: usize,
+    time: impl Fn(&mut Rig<'a>, &mut Actor<'_>) -> Result<T, Error>,
+) -> Result<Vec<Vec<T>>, Error> {
+    let mut results: Vec<_> = cases.iter().map(|_| Vec::with_capacity(repeats)).collect();
+    for _ in 0..repeats {
+        for ((suspect, tape), results) in cases.iter().zip(&mut results) {
+            let mut actor = rig.actor_at(tape, suspect.tick)?;
+            results.push(time(rig, &mut actor)?);
+        }
+    }
+    Ok(results)
+}
+
+/// One repeat by stage, with the work that it did.
+struct Split {
+    laps: Laps,
+    goal_path: String,
+    goal_activations: u64,
+    interrupts: u64,
+}
+
+impl Split {
+    fn new(laps: Laps, work_before: Work, path_before: String, enemy: &Enemy<'_>) -> Self {
+        let path = goal_path(enemy);
+        Self {
+            laps,
+            // A goal that ended on this tick is gone, and it is the one that did the work.
+            goal_path: if path_before.starts_with(&path) { path_before } else { path },
+            goal_activations: enemy.work().goal_activations - work_before.goal_activations,
+            interrupts: enemy.work().interrupts - work_before.interrupts,
+        }
+    }
+}
+
+/// The top goal and its parents, from the bottom up.
+pub(crate) fn goal_path(enemy: &Enemy<'_>) -> String {
+    let mut goals = enemy.goals();
+    // Of the goals at one depth the last is the one in hand, and the others wait behind it.
+    goals.reverse();
+    goals.dedup_by_key(|goal| goal.depth);
+    goals.into_iter().rev().map(|goal| goal.label).collect::<Vec<_>>().join(" > ")
+}
+
+pub(crate) fn hook_names(contest: &Contest, laps: &Laps) -> Vec<String> {
+    let name = |&(script, hook): &(usize, Hook)| {
+        let hook = match hook {
+            Hook::Activate(_) => "activate",
+            Hook::Update => "update",
+            Hook::Interrupt(_) => "interrupt",
+            Hook::Terminate(_) => "terminate",
+            _ => unreachable!("every hook has a name"),
+        };
+        format!("{}.{hook}", contest.scenario.behaviour.scripts[script])
+    };
+    laps.hooks.iter().map(name).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tick_that_is_always_slow_is_kept_among_a_thousand_slower_accidents() {
+        let mut suspects = Suspects::default();
+        for tick in 0..5000 {
+            let (observed_ns, second_pass_ns) = match tick % 5 {
+                _ if tick == 2502 => (900, 950),
+                0 => (1_000_000 + u64::from(tick), 100),
+                1 => (100, 2_000_000),
+                _ => (100, 100),
+            };
+            suspects.consider(Suspect { bot: 0, duel: 0, tick, observed_ns }, second_pass_ns);
+        }
+        let ticks: Vec<_> = suspects.into_set().iter().map(|it| it.tick).collect();
+        assert!(ticks.contains(&2502), "the slow tick was lost");
+        assert!(ticks.contains(&4995), "the raw maximum was lost");
+        assert!(ticks.len() <= SLOW_TWICE + SLOW_ONCE);
+    }
+}
