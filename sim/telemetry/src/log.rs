@@ -85,7 +85,7 @@ impl<'a> Log<'a> {
         let (mut log, text) = (Self::default(), text.trim_start_matches('\u{feff}'));
         let objects: Box<dyn Iterator<Item = &str>> = if text.trim_start().starts_with('[') {
             let items: Vec<&RawValue> = serde_json::from_str(text)
-                .map_err(|error| on_line(path, error.line(), &malformed(&error)))?;
+                .map_err(|error| on_line(path, error.line(), &malformed(&error, text)))?;
             Box::new(items.into_iter().map(RawValue::get))
         } else {
             // Files that were joined keep a byte-order mark each.
@@ -93,7 +93,7 @@ impl<'a> Log<'a> {
             Box::new(lines.filter(|line| !line.trim().is_empty()))
         };
         for object in objects {
-            let fields = serde_json::from_str(object).map_err(|error| malformed(&error));
+            let fields = serde_json::from_str(object).map_err(|error| malformed(&error, object));
             fields.and_then(|fields| log.add(&fields)).map_err(|message| {
                 let offset = object.as_ptr().addr() - text.as_ptr().addr();
                 on_line(path, line_at(text.as_bytes(), offset), &message)
@@ -151,12 +151,13 @@ impl<'a> Log<'a> {
     }
 }
 
-fn malformed(error: &serde_json::Error) -> String {
+fn malformed(error: &serde_json::Error, json: &str) -> String {
     let message = error.to_string();
-    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-    let cause = shown(cause);
+    let cause = shown(message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause));
+    let line = json.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let near = shown(line[line.floor_char_boundary(error.column().saturating_sub(20))..].trim());
     format!(
-        "this is not an event ({cause}). Write one JSON object on each line, or one array of them"
+        "this is not an event: {cause}, near `{near}`. Write one JSON object on each line, or one array of them"
     )
 }
 

@@ -106,6 +106,7 @@ fn a_doubtful_log_gets_a_warning() {
 fn a_malformed_event_is_refused_with_its_line() {
     for (event, phrase) in [
         (r#"{"t":5,"type":"player_hit",}"#, "not an event"),
+        (r#"{"t":NaN,"type":"player_hit"}"#, "near `{\"t\":NaN,"),
         ("12", "expected an object"),
         (r#"{"t":5}"#, "`type` is missing"),
         (r#"{"time":5,"type":"player_hit"}"#, "`t` is missing"),
