@@ -99,6 +99,7 @@ impl Library {
 impl Script {
     fn compile(source: &Source, names: &Arc<Names>) -> Result<Self, Vec<Fault>> {
         let code = source.text.trim_start_matches('\u{feff}');
+        refuse_control_characters(code)?;
         // Compiled as written first, so that a syntax error quotes the designer's own text.
         bytecode(code)?;
         let text = Text::new(code);
@@ -111,6 +112,17 @@ impl Script {
         let strings = text.strings().map(str::to_owned).collect();
         Ok(Self { file: source.file.clone(), bytecode, hooks, strings })
     }
+}
+
+/// Luau takes a NUL for the end of the file, and would drop the hooks after it without a word.
+fn refuse_control_characters(code: &str) -> Result<(), Vec<Fault>> {
+    let stray = |(line, text): (u32, &str)| {
+        let found = text.chars().find(|it| it.is_ascii_control() && !it.is_whitespace())?;
+        let code = u32::from(found);
+        let message = format!("the control character U+{code:04X} is not Luau; remove it");
+        Some(Fault { line: Some(line), message })
+    };
+    (1..).zip(code.lines()).find_map(stray).map_or(Ok(()), |fault| Err(vec![fault]))
 }
 
 fn bytecode(code: &str) -> Result<Vec<u8>, Vec<Fault>> {

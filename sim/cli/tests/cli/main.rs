@@ -8,5 +8,6 @@ mod pages;
 mod profile;
 mod run;
 mod sandbox;
+mod scripts;
 mod telemetry;
 mod usage;

@@ -25,6 +25,7 @@ fn loading_gives_the_line_and_the_cause() {
         ("\nlocal __iterate = 1", Some(2), "reserved"),
         ("\nfor x in function() do end end do end", Some(2), "brackets"),
         ("count = 0\nfunction activate() end", None, "local count"),
+        ("function activate() end\n\0function update() end", Some(2), "U+0000"),
         ("", None, "does nothing"),
     ] {
         let errors = load_errors(&[text]);
