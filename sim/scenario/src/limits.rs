@@ -14,6 +14,8 @@ pub const DUEL_SECONDS: u32 = 3600;
 pub const DUELS: u64 = 1_000_000_000;
 /// Entries of one kind, such as acts or bots. A large boss has about thirty acts.
 pub const NAMES: usize = 255;
+/// Moves in a sheet. A fighting game's character has one or two hundred.
+pub const SHEET_MOVES: usize = 1024;
 /// Builds. Each is a whole set of rules.
 pub const BUILDS: usize = 16;
 /// Phases. A duel's counters have one bit for each.

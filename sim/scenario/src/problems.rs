@@ -40,6 +40,10 @@ impl Problems {
         }
     }
 
+    pub(crate) fn add_all(&mut self, others: &Self) {
+        others.0.iter().for_each(|(origin, message)| self.add(origin.clone(), message));
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

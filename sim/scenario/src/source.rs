@@ -10,6 +10,7 @@ use crate::document::{self, Document};
 use crate::files::{Files, beside};
 use crate::key::Key;
 use crate::problems::{Origin, Problems};
+use crate::sheet::lay_sheets;
 use crate::{Overrides, Scenario, limits, spec, typed};
 
 /// A scenario as it was written. Its files are read once.
@@ -19,6 +20,8 @@ pub struct Source {
     pub(crate) files: Files,
     /// The scenario files that were read.
     pub(crate) paths: Vec<PathBuf>,
+    /// The same, each after those that it lies over.
+    pub(crate) layers: Vec<PathBuf>,
     /// Mistakes that did not stop the reading. They are reported with those that compiling finds.
     problems: Problems,
 }
@@ -31,6 +34,7 @@ impl Source {
             document: Document { root: spec::built_in(), ..Document::default() },
             files: Files::default(),
             paths: Vec::new(),
+            layers: Vec::new(),
             problems: Problems::default(),
         };
         let is_whole = source.add_file(path, None, &mut Vec::new());
@@ -61,10 +65,11 @@ impl Source {
                 document::merge(&mut root, serde_json::json!({ "run": { name: value } }));
             }
         }
-        match typed::read(root, &mut notes) {
-            Some(file) => compile::scenario(&file, overrides, notes),
-            None => Err(notes.into_problems()),
-        }
+        let sheets = lay_sheets(&mut root, &mut notes);
+        let Some((file, sheets)) = typed::read(root, &mut notes).zip(sheets) else {
+            return Err(notes.into_problems());
+        };
+        compile::scenario(&file, overrides, sheets, notes)
     }
 
     /// Layers a file over those that it extends. False if it or one of them could not be read.
@@ -149,6 +154,7 @@ impl Source {
         }
         chain.pop();
         self.document.layer(document);
+        self.layers.push(path.into());
         is_whole
     }
 

@@ -4,6 +4,7 @@ mod baseline;
 mod check;
 mod compare;
 mod completions;
+mod frames;
 mod gate;
 mod init;
 mod model;
@@ -21,6 +22,7 @@ use crate::Status;
 pub enum Command {
     Run(run::Arguments),
     Check(check::Arguments),
+    Frames(frames::Arguments),
     Telemetry(telemetry::Arguments),
     Baseline(baseline::Arguments),
     Gate(gate::Arguments),
@@ -39,6 +41,7 @@ impl Command {
         match self {
             Self::Run(arguments) => arguments.execute(),
             Self::Check(arguments) => arguments.execute(),
+            Self::Frames(arguments) => arguments.execute(),
             Self::Telemetry(arguments) => arguments.execute(),
             Self::Baseline(arguments) => arguments.execute(),
             Self::Gate(arguments) => arguments.execute(),

@@ -2,6 +2,7 @@
 
 mod browser;
 mod faults;
+mod frames;
 mod gate;
 mod models;
 mod pages;

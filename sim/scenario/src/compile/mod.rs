@@ -47,6 +47,7 @@ struct Compiler<'a> {
 pub(crate) fn scenario<'a>(
     file: &'a spec::File,
     overrides: &Overrides,
+    sheets: Vec<PathBuf>,
     mut notes: Notes<'a>,
 ) -> Result<Scenario, Problems> {
     if !names::check(file, &mut notes) {
@@ -61,7 +62,7 @@ pub(crate) fn scenario<'a>(
         vocabulary: names::vocabulary(file),
         knobs_read: BTreeSet::new(),
         resolved: serde_json::to_value(file).expect("every key is text"),
-        paths: source.paths.clone(),
+        paths: [source.paths.clone(), sheets].concat(),
         notes,
     };
     compiler.time_limit_ticks = compiler.time_limit();

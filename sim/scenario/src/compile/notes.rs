@@ -1,5 +1,6 @@
 //! What compiling has to say, each remark placed where its key was written.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde_json::Value;
@@ -13,8 +14,10 @@ use crate::units::Names;
 
 pub(crate) struct Notes<'a> {
     pub source: &'a Source,
-    problems: Problems,
-    warnings: Problems,
+    pub problems: Problems,
+    pub warnings: Problems,
+    /// The keys that sheets gave, each with its row.
+    pub cells: BTreeMap<Key, Origin>,
     /// The keys that the command line set, in order, each with its option.
     options: Vec<(Key, String)>,
     /// Keys whose mistakes have been reported, so that their absence is not reported too.
@@ -27,6 +30,7 @@ impl<'a> Notes<'a> {
             source,
             problems,
             warnings: Problems::default(),
+            cells: BTreeMap::new(),
             options: Vec::new(),
             discarded: Vec::new(),
         }
@@ -128,7 +132,7 @@ impl<'a> Notes<'a> {
 
     /// Whether this key exists only because the command line made it.
     pub fn is_new(&self, key: &Key) -> bool {
-        self.written(key).is_none()
+        self.written(key).is_none() && !self.cells.contains_key(key)
     }
 
     fn written(&self, key: &Key) -> Option<&Value> {
@@ -176,13 +180,13 @@ impl<'a> Notes<'a> {
             .unwrap_or_else(|| Origin::File { path: self.source.path.as_path().into(), line: None })
     }
 
-    fn written_at(&self, key: &Key) -> Option<Origin> {
+    pub fn written_at(&self, key: &Key) -> Option<Origin> {
         let option = |matches: &dyn Fn(&Key) -> bool| {
             let option = self.options.iter().rfind(|(set, _)| matches(set));
             option.map(|(_, option)| Origin::Option(option.clone()))
         };
         option(&|set| key.is_within(set))
-            .or_else(|| self.source.document.origins.get(key).cloned())
+            .or_else(|| self.cells.get(key).or(self.source.document.origins.get(key)).cloned())
             .or_else(|| option(&|set| set.is_within(key)))
     }
 }

@@ -2,7 +2,8 @@
 
 use super::Named;
 use crate::units::{
-    Bearing, Count, Degrees, Factor, Metres, Names, Points, Share, Speed, Time, TurnRate, Window,
+    Bearing, Count, Degrees, Factor, Metres, Names, Points, Share, Speed, TickRate, Time, TurnRate,
+    Window,
 };
 
 table! {
@@ -46,6 +47,18 @@ table! {
         moves: Named<Move>,
         /// Inherited moves to leave out.
         without: Names,
+        /// A spreadsheet that adds moves, or changes them.
+        sheet: Option<Sheet>,
+    }
+}
+
+table! {
+    /// A CSV file with a row for each move, and a column for each key.
+    Sheet {
+        /// Its path.
+        file: Option<String>,
+        /// The frames in a second, for its times that have no unit.
+        frame_rate: Option<TickRate>,
     }
 }
 

@@ -5,4 +5,5 @@ mod desk;
 mod layers;
 mod mistakes;
 mod reference;
+mod sheets;
 mod units;
