@@ -1,23 +1,33 @@
 //! Times the whole job as ratios to the yardstick, a plain ONNX Runtime call: `just bench`.
+//!
+//! What needs a fresh process runs as this program again, with the arguments `SCENARIO ENGINE
+//! DUELS THREADS`. That also suits `perf record`.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Instant;
 
+use sparring_eval::batch::Worker;
 use sparring_eval::output::Folder;
 use sparring_eval::run::{self, Effort};
 use sparring_eval::{Contest, Error};
 use sparring_policy::{EngineChoice, ModelFile, runtime, yardstick};
 use sparring_scenario::{Overrides, Source};
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 9;
+/// For each of four bots.
 const DUELS: u64 = 2048;
 
 fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
 }
 
+fn failed(cause: impl ToString) -> Error {
+    Error::Machine(cause.to_string())
+}
+
 fn yardstick_ns() -> Result<f64, Error> {
-    const CALLS: u32 = 20_000;
+    const CALLS: u32 = 40_000;
     let file = ModelFile::read(&in_repository("sim/policy/tests/models/torch-legacy.onnx"))?;
     let (mut scorer, mut logits) = (yardstick(&file)?, [0.0; 7]);
     let start = Instant::now();
@@ -27,41 +37,94 @@ fn yardstick_ns() -> Result<f64, Error> {
     Ok(start.elapsed().as_nanos() as f64 / f64::from(CALLS))
 }
 
-/// The wall time of a simulated second, with proofs, metrics and files.
-fn second_ns(scenario: &str, engine: EngineChoice, threads: usize) -> Result<f64, Error> {
-    let overrides = Overrides { duels: Some(DUELS), ..Overrides::default() };
+/// What a fresh process made of one job.
+struct Cost {
+    /// From its start to its end.
+    process_ns: f64,
+    /// The wall time of a simulated second, with proofs, metrics and files.
+    second_ns: f64,
+    peak_megabytes: f64,
+}
+
+/// With no duels, the process ends after the first one that a run would play.
+fn measure(scenario: &str, engine: &str, duels: u64, threads: usize) -> Result<Cost, Error> {
+    let mut command = Command::new(std::env::current_exe().map_err(failed)?);
+    command.args([scenario, engine, &duels.to_string(), &threads.to_string()]);
+    let start = Instant::now();
+    let output = command.output().map_err(failed)?;
+    let process_ns = start.elapsed().as_nanos() as f64;
+    let figures = String::from_utf8_lossy(&output.stdout);
+    let figures: Vec<f64> = figures.split_whitespace().flat_map(str::parse).collect();
+    match figures[..] {
+        [second_ns, peak_megabytes] => Ok(Cost { process_ns, second_ns, peak_megabytes }),
+        _ => Err(failed(String::from_utf8_lossy(&output.stderr))),
+    }
+}
+
+fn play(scenario: &str, engine: &str, duels: u64, threads: usize) -> Result<f64, Error> {
+    let overrides = Overrides { duels: Some(duels.max(1)), ..Overrides::default() };
     let source = Source::read(&in_repository(&format!("scenarios/{scenario}.toml")))?;
+    let engine = if engine == "ort" { EngineChoice::Ort } else { EngineChoice::Builtin };
     let contest = Contest::load(source.compile(&overrides)?, engine)?;
-    let out = tempfile::tempdir().map_err(|cause| Error::Machine(cause.to_string()))?;
+    let out = tempfile::tempdir().map_err(failed)?;
     let start = Instant::now();
     let folder = Folder::open(out.path())?;
+    if duels == 0 {
+        Worker::new(&contest)?.play_duel(0, 0, &mut contest.new_tally(0), &mut ())?;
+        return Ok(0.0);
+    }
     let results = run::play_into(&contest, Effort { threads, progress: &|_| {} }, &folder)?.results;
     folder.commit()?;
     let wall_ns = start.elapsed().as_nanos() as f64;
     let means = results.bots.iter().filter_map(|bot| results.value(bot, "duel_seconds"));
-    Ok(wall_ns / (means.sum::<f64>() * DUELS as f64))
+    Ok(wall_ns / (means.sum::<f64>() * duels as f64))
+}
+
+fn peak_megabytes() -> Result<f64, Error> {
+    let status = std::fs::read_to_string("/proc/self/status").map_err(failed)?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+    let kilobytes = line.and_then(|line| line.trim().trim_end_matches(" kB").parse::<f64>().ok());
+    Ok(kilobytes.ok_or_else(|| failed("the kernel gives no peak memory"))? * 1024.0 / 1e6)
+}
+
+/// Every case once. Taking turns makes a slow spell of the machine fall on all of them.
+fn round() -> Result<Vec<(&'static str, f64)>, Error> {
+    let second_ns = |scenario, engine, threads| {
+        measure(scenario, engine, DUELS, threads).map(|cost| cost.second_ns)
+    };
+    let before_ns = yardstick_ns()?;
+    let normal = second_ns("normal", "builtin", 1)?;
+    let yardstick = before_ns.midpoint(yardstick_ns()?);
+    let start = |engine| measure("normal", engine, 0, 1).map(|cost| cost.process_ns / yardstick);
+    Ok(vec![
+        ("the yardstick, in ns", yardstick),
+        ("a simulated second, in yardstick calls", normal / yardstick),
+        ("two threads against one", normal / second_ns("normal", "builtin", 2)?),
+        ("ort against builtin", second_ns("normal", "ort", 1)? / normal),
+        ("boss against normal", second_ns("boss", "builtin", 1)? / normal),
+        ("scripted against normal", second_ns("scripted", "builtin", 1)? / normal),
+        ("start to first duel, in yardstick calls", start("builtin")?),
+        ("the same with ort", start("ort")?),
+    ])
 }
 
 fn main() -> Result<(), Error> {
+    if let [scenario, engine, duels, threads] = &std::env::args().skip(1).collect::<Vec<_>>()[..] {
+        let (duels, threads) = (duels.parse().map_err(failed)?, threads.parse().map_err(failed)?);
+        println!("{} {}", play(scenario, engine, duels, threads)?, peak_megabytes()?);
+        return Ok(());
+    }
     runtime::install()?;
-    let mut rounds = Vec::new();
-    // The cases take turns, so that a slow spell of the machine falls on all of them.
-    for _ in 0..ROUNDS {
-        let (yardstick, one) = (yardstick_ns()?, second_ns("normal", EngineChoice::Builtin, 1)?);
-        let two = second_ns("normal", EngineChoice::Builtin, 2)?;
-        let ort = second_ns("normal", EngineChoice::Ort, 1)?;
-        rounds.push([yardstick, one / yardstick, one / two, ort / one]);
+    let mut rounds = (0..ROUNDS).map(|_| round()).collect::<Result<Vec<_>, _>>()?;
+    for place in 0..rounds[0].len() {
+        rounds.sort_by(|left, right| left[place].1.total_cmp(&right[place].1));
+        let [least, median, most] = [0, ROUNDS / 2, ROUNDS - 1].map(|round| rounds[round][place].1);
+        println!("{:42} {median:8.2}  ({least:.2} to {most:.2})", rounds[0][place].0);
     }
-    let labels = [
-        "the yardstick, ns",
-        "a simulated second, in yardstick calls",
-        "two threads against one",
-        "ort against builtin",
-    ];
-    for (place, label) in labels.iter().enumerate() {
-        rounds.sort_by(|left, right| left[place].total_cmp(&right[place]));
-        let [least, median, most] = [0, ROUNDS / 2, ROUNDS - 1].map(|round| rounds[round][place]);
-        println!("{label:42} {median:8.2}  ({least:.2} to {most:.2})");
-    }
+    let tenth = measure("normal", "builtin", 25_000, 2)?;
+    let million = measure("normal", "builtin", 250_000, 2)?;
+    println!("{:42} {:8.2}", "ten times the duels, in time", million.process_ns / tenth.process_ns);
+    println!("{:42} {:8.2}", "100,000 duels, in MB", tenth.peak_megabytes);
+    println!("{:42} {:8.2}", "a million duels, in MB", million.peak_megabytes);
     Ok(())
 }

@@ -2,9 +2,12 @@
 
 use crate::body::permille_of;
 use crate::{
-    Activity, Angle, Contact, ControlLoss, Delivery, EventKind, Events, Rules, Side, State, Strike,
-    StrikeId, Threat, Vector, limits,
+    Activity, Angle, Contact, ControlLoss, Delivery, EventKind, Events, MoveId, Rules, Side, State,
+    Strike, StrikeId, Threat, Vector, limits,
 };
+
+/// The most by which rounding moves a body that the wall holds back, with room to spare.
+const WALL_ROUNDING_UM: i64 = 8;
 
 /// How a fighter stood before any of this tick's contacts, which makes trades possible.
 #[derive(Clone, Copy)]
@@ -30,13 +33,12 @@ impl State {
     pub(crate) fn resolve_contacts(&mut self, rules: &Rules, events: &mut Events) {
         let swings =
             [self.connecting_swing(rules, Side::Player), self.connecting_swing(rules, Side::Enemy)];
-        if swings != [None, None]
-            || self.volleys.iter().any(|volley| !volley.in_flight().is_empty())
-        {
+        if swings.iter().any(Option::is_some) || self.has_projectiles() {
             self.resolve_arrivals(rules, swings, events);
         }
     }
 
+    #[inline(never)]
     fn resolve_arrivals(
         &mut self,
         rules: &Rules,
@@ -67,7 +69,7 @@ impl State {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn connecting_swing(&self, rules: &Rules, side: Side) -> Option<StrikeId> {
         let body = self.body(side);
         let move_id = body.current_move()?;
@@ -78,6 +80,39 @@ impl State {
             && self.offset(side).is_within(reach_um + rules.fighter(side.opponent()).radius_um)
             && (self.relative_bearing(side) - strike.direction).magnitude() <= half_arc.0;
         connects.then_some(StrikeId { move_id, start_tick: body.since_tick, index })
+    }
+
+    /// A number of ticks in which this live swing can cause no event, if no velocity changes.
+    pub(crate) fn ticks_clear_of_swing(
+        &self,
+        rules: &Rules,
+        side: Side,
+        move_id: MoveId,
+        index: u8,
+    ) -> u32 {
+        let (body, target) = (self.body(side), self.body(side.opponent()));
+        if body.strikes_dodged & (1 << index) != 0
+            && let Some(evasion) = target.current_move()
+        {
+            let (span, elapsed) = (
+                rules.move_of(side.opponent(), evasion).invulnerable,
+                self.tick - target.since_tick,
+            );
+            if span.contains(elapsed) {
+                return span.end - elapsed;
+            }
+        }
+        let strike = &rules.move_of(side, move_id).strikes[usize::from(index)];
+        let Delivery::Melee { reach_um, .. } = strike.delivery else { return 0 };
+        // Bodies that never touch are moved by nothing but their velocities and the wall's rounding.
+        let stride = |vector: Vector| i64::from(vector.x.abs() + vector.y.abs()) + WALL_ROUNDING_UM;
+        let ticks_left = body.since_tick + strike.window.end - self.tick;
+        let danger_um = i64::from(reach_um.max(rules.fighter(side).radius_um))
+            + i64::from(rules.fighter(side.opponent()).radius_um)
+            + i64::from(ticks_left) * (stride(body.velocity) + stride(target.velocity));
+        let is_clear =
+            i32::try_from(danger_um).is_ok_and(|limit| !self.offset(side).is_within(limit));
+        if is_clear { u32::MAX } else { 0 }
     }
 
     fn stance(&self, rules: &Rules, side: Side) -> Stance {

@@ -11,18 +11,26 @@ const DIRECTION_ERROR: i128 = 24;
 const WALL_ROUNDS: usize = 8;
 
 impl State {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn move_bodies(&mut self, rules: &Rules) {
         for body in &mut self.bodies {
             body.position = body.position + body.velocity;
         }
+        let is_inside = |side| self.body(side).position.is_within(room_um(rules, side));
+        if !(is_inside(Side::Player) & is_inside(Side::Enemy)) | self.is_overlapping(rules) {
+            self.resolve_collisions(rules);
+        }
+    }
+
+    #[inline(never)]
+    fn resolve_collisions(&mut self, rules: &Rules) {
         self.keep_inside_wall(rules);
         if self.is_overlapping(rules) {
             self.separate(rules);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn turn_bodies(&mut self) {
         self.bearing = self.offset(Side::Player).direction();
         for side in Side::BOTH {
@@ -35,8 +43,8 @@ impl State {
     /// Moves and turns for `ticks` in which no velocity or turn rate changes.
     #[inline]
     pub(crate) fn glide(&mut self, rules: &Rules, ticks: u32) {
-        for volley in &mut self.volleys {
-            volley.fly(ticks);
+        if self.has_projectiles() {
+            self.volleys.iter_mut().for_each(|volley| volley.fly(ticks));
         }
         for ticks_left in (1..=ticks).rev() {
             if ticks_left > 1 && self.glide_at_once(rules, ticks_left) {
@@ -123,29 +131,32 @@ impl State {
     /// Each body gives way by as much as it was advancing, so that walking shoves nobody. Where
     /// the wall forbids that, the body with more room gives way.
     fn separate(&mut self, rules: &Rules) {
-        let advances = Side::BOTH.map(|side| {
-            let offset = self.offset(side);
-            (self.body(side).velocity.dot(offset).max(0) / i64::from(offset.length_um().max(1)))
-                as i32
-        });
-        self.give_way(rules, advances);
+        let offset = self.offset(Side::Player);
+        let distance_um = offset.length_um();
+        let advance = |velocity: Vector, toward: Vector| {
+            (velocity.dot(toward).max(0) / i64::from(distance_um.max(1))) as i32
+        };
+        let [player, enemy] = &self.bodies;
+        let advances = [advance(player.velocity, offset), advance(enemy.velocity, -offset)];
+        self.give_way(rules, distance_um, advances);
         for _ in 0..WALL_ROUNDS {
             if !self.is_overlapping(rules) {
                 return;
             }
             let [player, enemy] =
                 Side::BOTH.map(|side| room_um(rules, side) - self.body(side).position.length_um());
-            self.give_way(rules, [(player > enemy).into(), (enemy > player).into()]);
+            let distance_um = self.offset(Side::Player).length_um();
+            self.give_way(rules, distance_um, [(player > enemy).into(), (enemy > player).into()]);
         }
     }
 
     /// Parts the bodies in these shares, or evenly if both are zero, as far as the wall allows.
-    fn give_way(&mut self, rules: &Rules, shares: [i32; 2]) {
+    fn give_way(&mut self, rules: &Rules, mut distance_um: i32, shares: [i32; 2]) {
         let mut offset = self.offset(Side::Player);
         if offset == Vector::ZERO {
             offset = Vector::along(self.bearing, 2);
+            distance_um = offset.length_um();
         }
-        let distance_um = offset.length_um();
         // Two micrometres more than the overlap make up for rounding toward zero.
         let overlap = offset.scaled(contact_distance_um(rules) + 2 - distance_um, distance_um);
         let [player_share, enemy_share] = if shares == [0, 0] { [1, 1] } else { shares };

@@ -74,6 +74,11 @@ impl Volley {
 }
 
 impl State {
+    #[inline(always)]
+    pub(crate) fn has_projectiles(&self) -> bool {
+        self.volleys[0].count | self.volleys[1].count != 0
+    }
+
     pub(crate) fn launch(
         &mut self,
         side: Side,
@@ -104,6 +109,7 @@ impl State {
     }
 
     /// A number of ticks in which none of this fighter's projectiles can connect or fall.
+    #[inline(never)]
     pub(crate) fn ticks_clear_of_projectiles(&self, rules: &Rules, side: Side) -> u32 {
         let (target, target_radius_um) =
             (self.body(side.opponent()), rules.fighter(side.opponent()).radius_um);

@@ -12,36 +12,35 @@ impl State {
     pub fn step(&mut self, rules: &Rules, commands: [Command; 2], events: &mut Events) {
         events.clear();
         // Neither phase reads anything that it changes for the opponent, so order gives no edge.
-        for side in Side::BOTH {
-            self.obey(rules, side, commands[side as usize], events);
-            self.play_move(rules, side, events);
-        }
+        // The sides are written out: a loop shares its branches between them, which predict worse.
+        self.obey(rules, Side::Player, commands[0], events);
+        self.play_move(rules, Side::Player, events);
+        self.obey(rules, Side::Enemy, commands[1], events);
+        self.play_move(rules, Side::Enemy, events);
         self.move_bodies(rules);
         self.turn_bodies();
         self.resolve_contacts(rules, events);
         self.pass_time(rules, 1);
         // Ending things now, not at the top of the next tick, lets whoever decides see who is free.
-        for side in Side::BOTH {
-            self.pulse_statuses(rules, side, events);
-            self.end_activity(rules, side, events);
-        }
+        self.end_tick(rules, Side::Player, events);
+        self.end_tick(rules, Side::Enemy, events);
     }
 
     /// Passes over the ticks before `until_tick` in which these commands would cause no event, and
     /// stops before the first that might. The result is exactly that of [`step`](Self::step).
     #[inline]
     pub fn coast(&mut self, rules: &Rules, commands: [Command; 2], until_tick: u32) {
-        let mut ticks = until_tick.saturating_sub(self.tick);
-        for side in Side::BOTH {
-            ticks = ticks.min(self.quiet_ticks(rules, side, commands[side as usize]));
-        }
+        let ticks = until_tick
+            .saturating_sub(self.tick)
+            .min(self.quiet_ticks(rules, Side::Player, commands[0]))
+            .min(self.quiet_ticks(rules, Side::Enemy, commands[1]));
         if ticks > 0 {
             self.glide(rules, ticks);
             self.pass_time(rules, ticks);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn quiet_ticks(&self, rules: &Rules, side: Side, command: Command) -> u32 {
         let body = self.body(side);
         let mut quiet = match body.activity {
@@ -51,9 +50,10 @@ impl State {
             Activity::Blockstun | Activity::Stunned(_) => body.free_tick - self.tick - 1,
             Activity::Move(id) => {
                 let frame = rules.frame(side, id, self.tick - body.since_tick);
-                let is_live =
-                    frame.melee.is_some_and(|index| body.strikes_spent & (1 << index) == 0);
-                if is_live { 0 } else { frame.quiet_ticks.into() }
+                let live = frame.melee.filter(|index| body.strikes_spent & (1 << index) == 0);
+                let harmless = live
+                    .map_or(u32::MAX, |index| self.ticks_clear_of_swing(rules, side, id, index));
+                harmless.min(frame.quiet_ticks.into())
             }
         };
         if body.status_bits != 0 {
@@ -65,15 +65,22 @@ impl State {
         quiet
     }
 
-    #[inline]
+    #[inline(always)]
     fn obey(&mut self, rules: &Rules, side: Side, command: Command, events: &mut Events) {
+        // A body never holds a press, so this is the usual case of a command that is being obeyed.
+        if self.body(side).command != command {
+            self.obey_anew(rules, side, command, events);
+        }
+    }
+
+    fn obey_anew(&mut self, rules: &Rules, side: Side, command: Command, events: &mut Events) {
         if let Command::Start(id, direction) = command
             && self.hindrance(rules, side, id).is_none()
         {
             return self.start_move(rules, side, id, direction, events);
         }
         let body = &mut self.bodies[side as usize];
-        if !body.is_free() || body.command == command {
+        if !body.is_free() {
             return;
         }
         body.command = command.held();
@@ -137,7 +144,7 @@ impl State {
         body.refresh_rates(rules, side);
     }
 
-    #[inline]
+    #[inline(always)]
     fn play_move(&mut self, rules: &Rules, side: Side, events: &mut Events) {
         let body = self.body(side);
         if let Activity::Move(id) = body.activity
@@ -195,7 +202,7 @@ impl State {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn pass_time(&mut self, rules: &Rules, ticks: u32) {
         let later = self.tick + ticks;
         for side in Side::BOTH {
@@ -205,7 +212,17 @@ impl State {
         self.tick = later;
     }
 
-    #[inline]
+    #[inline(always)]
+    fn end_tick(&mut self, rules: &Rules, side: Side, events: &mut Events) {
+        if self.body(side).status_bits != 0 {
+            self.pulse_statuses(rules, side, events);
+        }
+        let body = self.body(side);
+        if (body.health_milli == 0) | (body.free_tick == self.tick) {
+            self.end_activity(rules, side, events);
+        }
+    }
+
     fn end_activity(&mut self, rules: &Rules, side: Side, events: &mut Events) {
         let body = self.body(side);
         if body.health_milli == 0 && body.activity != Activity::Dead {
@@ -238,12 +255,8 @@ impl State {
         events.push(self.tick, side, EventKind::StatusGained(id));
     }
 
-    #[inline]
     fn pulse_statuses(&mut self, rules: &Rules, side: Side, events: &mut Events) {
         let body = &mut self.bodies[side as usize];
-        if body.status_bits == 0 {
-            return;
-        }
         for (id, status) in (0..).map(StatusId).zip(rules.statuses()) {
             if !body.has_status(id) {
                 continue;

@@ -115,7 +115,10 @@ impl<'a> Duel<'a> {
         let limit_tick = self.contest.scenario.time_limit_ticks;
         while self.state.tick() < limit_tick && !self.state.is_over() {
             let tick = self.state.tick();
-            if !std::mem::take(&mut self.was_answered) && tick >= self.enemy.wake_tick() {
+            let was_answered = std::mem::take(&mut self.was_answered);
+            let (enemy_wakes, bot_wakes) =
+                (tick >= self.enemy.wake_tick(), tick >= self.bot.wake_tick());
+            if enemy_wakes && !was_answered {
                 observer.turn_begins();
                 match self.enemy.act(&self.state, tools.scripts.as_mut()) {
                     Ok(Turn::Command(command)) => self.end_turn(command, tally, observer),
@@ -123,8 +126,12 @@ impl<'a> Duel<'a> {
                     Err(error) => return Err(self.fault(&error.0)),
                 }
             }
-            self.commands[Side::Player as usize] = self.bot.act(&self.state);
-            self.history.note_commands(self.rules, &self.state, self.commands);
+            if bot_wakes {
+                self.commands[Side::Player as usize] = self.bot.act(&self.state);
+            }
+            if was_answered || enemy_wakes || bot_wakes {
+                self.history.note_commands(self.rules, &self.state, self.commands);
+            }
 
             let wake_tick = self.bot.wake_tick().min(self.enemy.wake_tick());
             let until_tick = wake_tick.clamp(tick + 1, limit_tick);

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use sparring_combat::{Command, Contact, Event, EventKind, Rules, Side, State, StrikeId};
 
 /// Enough of a duel's recent past to rewind to any enemy attack that can still hit.
@@ -75,6 +77,13 @@ impl History {
         let (changed, commands) = self.changes[next - 1];
         let commands = if changed == tick { commands } else { commands.map(Command::held) };
         (commands, self.changes.get(next).map_or(u32::MAX, |&(tick, _)| tick))
+    }
+
+    /// Whether the player asked for a move on any of these ticks.
+    pub(super) fn player_pressed_in(&self, ticks: Range<u32>) -> bool {
+        self.changes.iter().any(|(tick, commands)| {
+            ticks.contains(tick) && matches!(commands[Side::Player as usize], Command::Start(..))
+        })
     }
 
     pub(super) fn really_hit(&self, strike: StrikeId) -> bool {

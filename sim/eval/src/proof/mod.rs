@@ -2,6 +2,7 @@
 //! real rules. The proof covers one input: it does not look for two dodges in a row.
 
 mod history;
+mod shortcuts;
 mod trial;
 
 use std::ops::ControlFlow;
@@ -71,7 +72,11 @@ impl Case<'_> {
 
     /// `scratch` is overwritten.
     pub fn judge(&self, scratch: &mut Events) -> Verdict {
-        let mut state = self.history.state_at_start(self.strike).clone();
+        let start = self.history.state_at_start(self.strike);
+        if self.was_surely_avoidable(start) {
+            return Verdict::Avoidable;
+        }
+        let mut state = start.clone();
         self.play_as_it_was(&mut state, self.origin_tick(), scratch);
         if !self.has_escape(&state, scratch) {
             return Verdict::Unavoidable(self.cause(&state, scratch));
@@ -125,21 +130,28 @@ impl Case<'_> {
         contact_tick.saturating_sub(self.rules.move_of(Side::Player, id).protection().start)
     }
 
+    /// The search, with the likeliest escapes first.
     fn has_escape(&self, origin: &State, scratch: &mut Events) -> bool {
-        // Most hits fall to a sidestep at the last moment, which spares the search.
-        let likeliest = self.useful_evasions().any(|id| {
-            let tick = self.deadline_tick(id, self.hit_tick).max(origin.tick());
+        if self.dodge_surely_works(origin, origin.tick()) {
+            return true;
+        }
+        if self.was_surely_helpless(origin) {
+            return false;
+        }
+        let Some(contact_tick) = self.contact_tick(origin, scratch) else { return true };
+        let sidesteps = self.useful_evasions().any(|id| {
+            let tick = self.deadline_tick(id, contact_tick).max(origin.tick());
             origin.opening_tick(self.rules, Side::Player, id) <= tick
                 && self.is_escape(origin, tick, Input::Evade(id, Angle::QUARTER), scratch)
         });
-        if likeliest {
+        if sidesteps {
             return true;
         }
         let (mut state, mut tick) = (origin.clone(), origin.tick());
         loop {
             let next_tick = self.first_chance_tick(&state).max(tick);
-            if let Some(ending) = self.wait(&mut state, next_tick, scratch) {
-                return ending == Ending::Escaped;
+            if next_tick > contact_tick || self.wait(&mut state, next_tick, scratch).is_some() {
+                return false;
             }
             if self.try_inputs(&state, scratch, |_| ControlFlow::Break(())).is_break() {
                 return true;
@@ -148,25 +160,11 @@ impl Case<'_> {
         }
     }
 
-    /// No input does anything before this tick.
-    fn first_chance_tick(&self, state: &State) -> u32 {
-        // A projectile can knock the player out of a long move and into a shorter stun, and so can
-        // an enemy that is free to start another attack.
-        let is_alone = state.projectiles(Side::Enemy).is_empty()
-            && matches!(self.strike_data().delivery, sparring_combat::Delivery::Melee { .. })
-            && state.projectiles(Side::Player).is_empty()
-            && !self.player_may_be_parried(state);
-        if !is_alone {
-            return state.tick();
-        }
-        let openings = self.rules.evasions(Side::Player).iter();
-        let openings = openings.map(|&id| state.opening_tick(self.rules, Side::Player, id));
-        openings.fold(state.body(Side::Player).free_tick, u32::min)
-    }
-
-    fn player_may_be_parried(&self, state: &State) -> bool {
-        state.body(Side::Player).current_move().is_some()
-            && !self.rules.move_of(Side::Enemy, self.strike.move_id).parry.is_empty()
+    /// The tick on which a player who gives no input is caught, if they are.
+    fn contact_tick(&self, origin: &State, scratch: &mut Events) -> Option<u32> {
+        let mut state = origin.clone();
+        let ending = self.wait(&mut state, u32::MAX, scratch);
+        (ending == Some(Ending::Caught)).then(|| state.tick() - 1)
     }
 
     /// Tries every input that the player could give on the state's next tick.
@@ -203,9 +201,7 @@ impl Case<'_> {
 
     /// What stood in the way of the quickest evasion, at the last moment for starting it.
     fn cause(&self, origin: &State, scratch: &mut Events) -> Cause {
-        let mut state = origin.clone();
-        self.wait(&mut state, u32::MAX, scratch);
-        let contact_tick = state.tick() - 1;
+        let contact_tick = self.contact_tick(origin, scratch).unwrap_or(self.hit_tick);
         let mut state_on = |tick: u32| {
             let mut state = origin.clone();
             self.wait(&mut state, tick, scratch);
