@@ -20,6 +20,8 @@ pub const SHEET_MOVES: usize = 1024;
 pub const BUILDS: usize = 16;
 /// Phases. A duel's counters have one bit for each.
 pub const PHASES: usize = 64;
+/// Cancel windows in one move. Each is looked at whenever another move may follow.
+pub const CANCELS: usize = 16;
 /// The parts of a key given to `--set`.
 pub const KEY_DEPTH: usize = 16;
 /// Mistakes listed at once. Each costs another reading of the file.

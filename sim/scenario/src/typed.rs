@@ -3,8 +3,9 @@
 use std::fmt;
 use std::marker::PhantomData;
 
+use serde::Serialize;
 use serde::de::value::MapAccessDeserializer;
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde::de::{Deserialize, Deserializer, Error, MapAccess, Visitor};
 use serde_json::Value;
 use serde_path_to_error::Segment;
 use sparring_ai::expression::nearest;
@@ -46,6 +47,23 @@ pub(crate) fn from_table<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     deserializer.deserialize_map(Table(PhantomData))
 }
 
+pub(crate) fn from_word<'de, T: Serialize + Copy, D: Deserializer<'de>>(
+    deserializer: D,
+    choices: &[T],
+) -> Result<T, D::Error> {
+    let written = String::deserialize(deserializer)?;
+    let spelt = choices
+        .iter()
+        .map(|choice| serde_json::json!(choice).as_str().unwrap_or_default().to_owned());
+    let place = spelt.clone().position(|word| word.eq_ignore_ascii_case(written.trim()));
+    place.map(|place| choices[place]).ok_or_else(|| {
+        D::Error::custom(format!(
+            "`{written}` is not one of its values{}",
+            nearest(&written, spelt)
+        ))
+    })
+}
+
 /// serde stops at the first mistake, so each is taken out and the rest is read again.
 fn without_mistakes(root: &mut Value, notes: &mut Notes<'_>) -> Option<spec::File> {
     for _ in 0..crate::limits::PROBLEMS {
@@ -56,7 +74,7 @@ fn without_mistakes(root: &mut Value, notes: &mut Notes<'_>) -> Option<spec::Fil
         let path: Vec<_> = error.path().iter().collect();
         let key = key_of(&path);
         let message = error.inner().to_string();
-        match quoted_names(&message, "unknown field `") {
+        match unknown_key(&message) {
             Some((name, known)) => {
                 let table =
                     key.as_str().strip_suffix(name).unwrap_or_default().trim_end_matches('.');
@@ -96,8 +114,8 @@ fn remove(value: &mut Value, path: &[&Segment]) -> Option<Value> {
 }
 
 /// The unknown name in one of serde's messages, and the names that it expected.
-fn quoted_names<'a>(message: &'a str, opening: &str) -> Option<(&'a str, Vec<&'a str>)> {
-    let (name, rest) = message.strip_prefix(opening)?.rsplit_once("`, expected")?;
+fn unknown_key(message: &str) -> Option<(&str, Vec<&str>)> {
+    let (name, rest) = message.strip_prefix("unknown field `")?.rsplit_once("`, expected")?;
     Some((name, rest.split('`').skip(1).step_by(2).collect()))
 }
 
@@ -107,9 +125,6 @@ fn closest<'a>(name: &str, known: &[&'a str]) -> &'a str {
 }
 
 fn in_plain_words(message: &str) -> String {
-    if let Some((name, known)) = quoted_names(message, "unknown variant `") {
-        return format!("`{name}` is not one of its values{}", nearest(name, known));
-    }
     let mismatch = ["invalid type: ", "invalid value: "]
         .iter()
         .find_map(|opening| message.strip_prefix(opening));
@@ -130,7 +145,7 @@ fn in_plain_words(message: &str) -> String {
         "a sequence" => "a list, in [ ]",
         "f64" => "a number",
         "u64" => "a whole number, 0 or more",
-        "string or map" => "one of its values, in quotes",
+
         "a map" => "a table",
         _ => expected,
     };

@@ -261,7 +261,9 @@ impl TryFrom<Value> for Window {
         if value.is_array() {
             return value.try_into().map(|Range(start, end)| Self::Between(start, end));
         }
-        let named = Self::NAMED.iter().find(|(name, _)| value == *name);
+        let named = Self::NAMED.iter().find(|(name, _)| {
+            value.as_str().is_some_and(|word| word.trim().eq_ignore_ascii_case(name))
+        });
         named.map(|&(_, window)| window).ok_or_else(|| {
             format!(
                 "{} is not a window; write two times, as in [\"0ms\", \"400ms\"], or \"windup\", \"active\", \"recovery\", \"always\" or \"never\"",

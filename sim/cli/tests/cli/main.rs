@@ -1,5 +1,6 @@
 //! Runs the built command as a user would.
 
+mod authoring;
 mod browser;
 mod faults;
 mod frames;

@@ -62,13 +62,9 @@ impl Compiler<'_> {
 
     pub(super) fn measure(&mut self) -> Measure {
         let (written, key) = (&self.file.measure, Key::new("measure"));
-        self.notes.find_all(
-            &key.at("escapes"),
-            "escape",
-            &written.escapes,
-            ["dodge", "parry", "block", "run"],
-        );
-        let escapes_by = |name| written.escapes.0.iter().any(|escape| escape == name);
+        let escapes = ["dodge", "parry", "block", "run"].map(|escape| (escape, escape));
+        let escapes =
+            self.notes.choose_all(&key.at("escapes"), "escape", &written.escapes, &escapes);
         let excused = self.notes.choose_all(
             &key.at("excused"),
             "cause",
@@ -83,8 +79,8 @@ impl Compiler<'_> {
             reaction_us: microseconds("reaction", written.reaction),
             recovery_grace_us: microseconds("recovery_grace", written.recovery_grace),
             stunlock_gap_us: microseconds("stunlock_gap", written.stunlock_gap),
-            escapes_by_blocking: escapes_by("block"),
-            escapes_by_running: escapes_by("run"),
+            escapes_by_blocking: escapes.contains(&"block"),
+            escapes_by_running: escapes.contains(&"run"),
             excused,
         }
     }

@@ -8,6 +8,7 @@ use sparring_combat::{
 use super::fighter::Tuning;
 use super::{Compiler, built};
 use crate::key::Key;
+use crate::limits::CANCELS;
 use crate::spec;
 use crate::units::{Degrees, Time, Window};
 
@@ -91,7 +92,11 @@ impl Compiler<'_> {
         for (place, motion) in written.motion.iter().enumerate() {
             definition.motion.push(self.motion(&key.at("motion").item(place), motion, &timeline));
         }
-        for (place, cancel) in written.cancels.iter().enumerate() {
+        if written.cancels.len() > CANCELS {
+            self.notes
+                .problem(&key.at("cancels"), format!("there are too many; keep at most {CANCELS}"));
+        }
+        for (place, cancel) in written.cancels.iter().enumerate().take(CANCELS) {
             definition.cancels.push(self.cancel(
                 &key.at("cancels").item(place),
                 cancel,

@@ -47,6 +47,10 @@ pub(super) fn check(file: &spec::File, notes: &mut Notes<'_>) -> bool {
             );
             are_few = false;
         }
+        // A new bot or knob is judged by whether anything uses it.
+        if !["bots", "knobs"].contains(&table.as_str()) {
+            names.iter().for_each(|name| notes.check_spelling(&table.at(name)));
+        }
         let is_sound = |name: &str| {
             name.starts_with(|first: char| first.is_alphanumeric() || first == '_')
                 && !name.ends_with(' ')

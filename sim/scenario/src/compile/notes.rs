@@ -68,16 +68,23 @@ impl<'a> Notes<'a> {
 
     /// Reports that `table` lacks a key, unless it had one that was wrong.
     pub fn missing(&mut self, table: &Key, name: &str, fix: &str) {
-        if let Some(message) = self.misspelling(table) {
-            self.problem_as_is(table, message);
-        } else if !self.is_damaged(&table.at(name)) {
+        if self.misspelling(table).is_none() && !self.is_damaged(&table.at(name)) {
             self.problem(table, format!("`{name}` is missing; {fix}"));
         }
     }
 
-    /// A `--set` with a misspelt name makes a new entry, which then lacks everything else.
+    /// A `--set` with a misspelt name makes a new entry, and leaves the one that was meant as it was.
+    pub fn check_spelling(&mut self, entry: &Key) {
+        if let Some(message) = self.misspelling(entry) {
+            self.problem_as_is(entry, message);
+        }
+    }
+
     fn misspelling(&self, entry: &Key) -> Option<String> {
         let (_, name) = entry.as_str().rsplit_once('.').filter(|_| self.is_new(entry))?;
+        if entry.in_player().is_some_and(|inherited| !self.is_new(&inherited)) {
+            return None;
+        }
         let advice = nearest(name, self.written(&entry.parent()?)?.as_object()?.keys());
         (advice.contains("did you mean") && !name.ends_with(']'))
             .then(|| format!("there is no `{entry}`{advice}"))
@@ -118,7 +125,7 @@ impl<'a> Notes<'a> {
         names.0.iter().filter_map(|name| self.find(key, noun, name, known.clone())).collect()
     }
 
-    /// What each of these words stands for.
+    /// What each of these words stands for, in either letter case.
     pub fn choose_all<T: Copy>(
         &mut self,
         key: &Key,
@@ -126,7 +133,8 @@ impl<'a> Notes<'a> {
         names: &Names,
         choices: &[(&str, T)],
     ) -> Vec<T> {
-        let places = self.find_all(key, noun, names, choices.iter().map(|(name, _)| name));
+        let names = Names(names.0.iter().map(|name| name.to_lowercase()).collect());
+        let places = self.find_all(key, noun, &names, choices.iter().map(|(name, _)| name));
         places.into_iter().map(|place| choices[place].1).collect()
     }
 

@@ -40,14 +40,20 @@ macro_rules! table {
     (@default $default:expr) => { $default };
 }
 
-/// One of a few words.
+/// One of a few words, in either letter case.
 macro_rules! words {
-    ($(#[$meta:meta])* $name:ident { $($word:ident),* $(,)? }) => {
+    ($(#[$meta:meta])* $name:ident { $($(#[$word_meta:meta])* $word:ident),* $(,)? }) => {
+        #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, schemars::JsonSchema)]
         $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize, schemars::JsonSchema)]
         #[serde(rename_all = "snake_case")]
         #[schemars(inline)]
-        pub(crate) enum $name { $($word),* }
+        pub(crate) enum $name { $($(#[$word_meta])* $word),* }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                crate::typed::from_word(deserializer, &[$(Self::$word),*])
+            }
+        }
     };
 }
 

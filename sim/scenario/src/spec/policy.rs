@@ -28,15 +28,11 @@ table! {
     }
 }
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize, schemars::JsonSchema,
-)]
-#[serde(rename_all = "kebab-case")]
-#[schemars(inline)]
-pub(crate) enum Selection {
+words!(Selection {
     Sample,
-    FirstLegal,
-}
+    #[serde(rename = "first-legal")]
+    FirstLegal
+});
 
 table! {
     /// One input of a model: `value × scale + offset`, clamped.

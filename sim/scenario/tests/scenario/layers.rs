@@ -90,11 +90,18 @@ fn a_path_counts_from_the_file_that_names_it_and_is_recorded_as_a_hash() {
 #[test]
 fn a_file_from_a_windows_editor_reads_as_a_clean_one() {
     let desk = Desk::new();
-    let clean = "format = 1\nextends = 'base.toml'\n[enemy.moves.'épée haute']\nwindup = '250ms'\nreach = 2\n";
+    let clean = "format = 1\nextends = 'base.toml'\n[enemy.moves.'épée haute']\nwindup = '250ms'\nreach = 2\narmour = 'active'\nthreat = 'grab'\n";
     desk.write("clean.toml", clean);
     desk.write(
         "saved copy.toml",
-        format!("\u{feff}{}", clean.replace('\n', " \r\n\r\n").replace("250ms", " 250 MS")),
+        format!(
+            "\u{feff}{}",
+            clean
+                .replace('\n', " \r\n\r\n")
+                .replace("250ms", " 250 MS")
+                .replace("active", "Active")
+                .replace("grab", "GRAB")
+        ),
     );
     let resolved = |name| desk.load(name, &Overrides::default()).unwrap().resolved;
     assert_eq!(resolved("saved copy.toml"), resolved("clean.toml"));

@@ -113,6 +113,8 @@ fn a_mistake_in_an_override_names_the_option() {
         ("enemy.moves.slash.windup=5", "5 is not a time"),
         ("enemy.health=inf", "does not fit here"),
         ("enemy.moves.slahs.damage=5", "there is no `enemy.moves.slahs`; did you mean `slash`?"),
+        ("statuses.burnign.damage=1", "did you mean `burning`?"),
+        ("builds.fsat.health=1", "did you mean `fast`?"),
         ("knobs.dificulty=1", "did you mean `difficulty`?"),
         ("bots.casul.skill=1", "did you mean `casual`?"),
         ("acts.swing.steps[4].wait=1s", "the list has no item 4"),
@@ -122,7 +124,7 @@ fn a_mistake_in_an_override_names_the_option() {
     ];
     for (set, words) in cases {
         assert_only(
-            &problems("", &[set]),
+            &problems("statuses.burning = {}\nbuilds.fast = {}", &[set]),
             &format!("--set {}: ", set.split_once('=').unwrap().0),
             words,
         );

@@ -1,0 +1,169 @@
+use std::fs;
+
+use super::{extending, rises};
+use crate::sandbox::{Sandbox, in_repository, model, scenario};
+
+#[test]
+fn the_boss_and_the_skirmisher_are_fair_fights_that_reward_skill() {
+    for name in ["boss", "skirmisher"] {
+        let sandbox = Sandbox::new();
+        sandbox.play(name, 400, "out", &[]);
+        let metric = |metric| sandbox.metric("out", metric);
+        assert!(rises(&metric("player_win_rate")), "{name} {:?}", metric("player_win_rate"));
+        let ranges = [
+            ("duel_seconds", 30.0..120.0),
+            ("timeout_rate", 0.0..0.01),
+            ("unavoidable_hit_rate", 0.0..0.03),
+            ("enemy_attacks_per_minute", 10.0..60.0),
+        ];
+        for (what, range) in ranges {
+            assert!(
+                metric(what).iter().all(|value| range.contains(value)),
+                "{name} {what} {:?}",
+                metric(what)
+            );
+        }
+        for row in sandbox.rows("out/moves.csv").iter().filter(|row| row["fighter"] == "enemy") {
+            assert_ne!(row["uses"], "0", "{name} {row:?}");
+        }
+    }
+}
+
+/// Swaps one part's steps for a move that nothing else makes, and looks for that move.
+#[test]
+fn every_act_and_interrupt_of_the_boss_and_the_skirmisher_runs() {
+    for (name, least_acts) in [("boss", 12), ("skirmisher", 5)] {
+        let sandbox = Sandbox::new();
+        sandbox.write("probed.toml", extending(name) + "enemy.moves.probe.recovery = '500ms'");
+        sandbox.play(name, 1, "out", &[]);
+        let resolved = &sandbox.json("out/run.json")["scenario"];
+        assert!(resolved["acts"].as_object().unwrap().len() >= least_acts);
+        for table in ["acts", "interrupts"] {
+            for part in resolved[table].as_object().unwrap().keys() {
+                let swap = format!("{table}.{part}.steps=[{{ attack = 'probe' }}]");
+                sandbox.play_file("probed.toml", 40, "out", &["--bots", "skilled", "--set", &swap]);
+                assert!(
+                    sandbox.total("out/moves.csv", "uses", &[("move", "probe")]) > 0.0,
+                    "{name}: {part}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn better_players_see_more_of_the_second_phase_and_the_model_plays_only_there() {
+    let sandbox = Sandbox::new();
+    sandbox.play("boss", 200, "out", &["--bots", "novice,expert"]);
+    let reached = sandbox.metric("out", "phase_kindled_rate");
+    assert!(rises(&reached) && reached[1] > 0.95, "{reached:?}");
+    assert!(sandbox.total("out/actions.csv", "chosen", &[("action", "light_attack")]) > 0.0);
+    sandbox.play("boss", 20, "out", &["--set", "phases.vigil.score=2"]);
+    assert_eq!(sandbox.total("out/actions.csv", "chosen", &[("action", "light_attack")]), 0.0);
+}
+
+#[test]
+fn the_delayed_swing_catches_panic_rolls_and_the_plain_cut_does_not() {
+    let sandbox = Sandbox::new();
+    let hit_shares = |panic: &str| {
+        sandbox.play(
+            "boss",
+            100,
+            "out",
+            &["--bots", "skilled", "--set", &format!("bots.skilled.panic={panic}")],
+        );
+        let total = |column, name| sandbox.total("out/moves.csv", column, &[("move", name)]);
+        ["toll", "cut"].map(|name| total("hits", name) / total("uses", name))
+    };
+    let ([calm_toll, _], [toll, cut]) = (hit_shares("0"), hit_shares("1"));
+    assert!(toll > 2.0 * calm_toll && toll > 2.0 * cut, "{calm_toll} {toll} {cut}");
+}
+
+#[test]
+fn an_instant_answer_to_healing_counts_as_reading_inputs() {
+    let sandbox = Sandbox::new();
+    let rate = |delay: &str| {
+        let text = format!(
+            "interrupts.punish_heal = {{ delay = '{delay}', chance = 1, when = true }}\nphases.vigil.steps = [{{ wait = '1s' }}, {{ act = 'opener' }}]\nphases.vigil.score = 2"
+        );
+        sandbox.write("eager.toml", extending("boss") + &text);
+        sandbox.play_file(
+            "eager.toml",
+            100,
+            "out",
+            &["--bots", "novice", "--set", "guard.fairness=false"],
+        );
+        sandbox.metric("out", "input_read_rate")[0]
+    };
+    assert_eq!(rate("300ms"), 0.0);
+    assert!(rate("0ms") > 0.0);
+}
+
+#[test]
+fn win_rates_fall_from_story_to_brutal() {
+    let sandbox = Sandbox::new();
+    let wins = ["story", "normal", "hard", "brutal"].map(|name| {
+        sandbox.play(name, 400, name, &[]);
+        sandbox.metric(name, "player_win_rate")
+    });
+    for pair in wins.windows(2) {
+        for (easier, harder) in pair[0].iter().zip(&pair[1]) {
+            assert!(
+                harder < easier || (harder == easier && [0.0, 1.0].contains(harder)),
+                "{wins:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn assist_lowers_the_damage_that_a_novice_takes() {
+    let sandbox = Sandbox::new();
+    let damage = ["1", "0.5", "0"].map(|assist| {
+        sandbox.play(
+            "normal",
+            600,
+            "out",
+            &["--bots", "novice", "--set", &format!("knobs.assist={assist}")],
+        );
+        sandbox.metric("out", "player_damage_taken")[0]
+    });
+    assert!(rises(&damage), "{damage:?}");
+}
+
+#[test]
+fn every_shipped_scenario_is_sound_and_takes_any_classic_model_if_it_has_a_policy() {
+    let (sandbox, other) = (Sandbox::new(), model("sb3-value-and-logits"));
+    let paths =
+        fs::read_dir(in_repository("scenarios")).unwrap().map(|entry| entry.unwrap().path());
+    let mut with_policy = Vec::new();
+    for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "toml")) {
+        let name = path.file_stem().unwrap().to_str().unwrap();
+        let warnings = sandbox.ok(&["check", &scenario(name)]).stderr;
+        assert!(warnings.lines().all(|line| line.contains("classic seven")), "{warnings}");
+        sandbox.play(name, 8, "own", &[]);
+        if sandbox.json("own/run.json")["scenario"].get("policy").is_some() {
+            sandbox.play(name, 8, "other", &["--model", &other]).says(&["classic seven"]);
+            assert_ne!(sandbox.read("own/duels.csv"), sandbox.read("other/duels.csv"), "{name}");
+            with_policy.push(name.to_owned());
+        } else {
+            sandbox
+                .run(&["check", &scenario(name), "--model", &other])
+                .exits(2)
+                .says(&["--model", "no policy"]);
+        }
+    }
+    assert!(
+        ["boss", "normal", "story", "hard", "brutal"]
+            .iter()
+            .all(|name| with_policy.contains(&name.to_string()))
+    );
+}
+
+#[test]
+fn init_copies_the_schema_that_the_scenarios_point_to() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["init", "."]);
+    assert!(sandbox.read("scenarios/boss.toml").starts_with("#:schema ./scenario.schema.json"));
+    assert_eq!(sandbox.json("scenarios/scenario.schema.json")["title"], "sparring scenario");
+}
