@@ -22,4 +22,5 @@ lint:
 # Time the simulator against a plain ONNX Runtime call
 bench:
     cargo run --release -p sparring-benches
+    cargo run --release -p sparring-benches --bin report
     cargo bench -p sparring-policy

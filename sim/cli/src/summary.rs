@@ -2,14 +2,10 @@
 
 use sparring_eval::latency::Latencies;
 use sparring_eval::output::{BotResults, Results};
+pub use sparring_report::figures::percent;
+use sparring_report::report::{LEAST_TELEGRAPH_MS, MOST_UNAVOIDABLE, MUCH_VETOED};
 
 use crate::terminal;
-
-/// The design's limits of a fair fight.
-const MOST_UNAVOIDABLE: f64 = 0.03;
-const LEAST_TELEGRAPH_MS: f64 = 250.0;
-/// Past this share of attacks stopped, the fairness rules shape the fight as much as the enemy does.
-const MUCH_VETOED: f64 = 0.25;
 
 /// One row for each bot. `latencies` has one entry a bot, or none.
 pub fn table(results: &Results, latencies: &[Latencies]) -> String {
@@ -43,15 +39,6 @@ pub fn table(results: &Results, latencies: &[Latencies]) -> String {
         table.add_row(cells.map(|cell| cell.unwrap_or_else(|| "–".into())));
     }
     table.to_string()
-}
-
-/// A share that is neither nothing nor all never shows as 0% or 100%.
-pub fn percent(share: f64) -> String {
-    match share * 100.0 {
-        percent if percent > 0.0 && percent < 0.05 => "<0.1%".into(),
-        percent if (99.95..100.0).contains(&percent) => ">99.9%".into(),
-        percent => format!("{percent:.1}%"),
-    }
 }
 
 /// What in these results a designer should look into.

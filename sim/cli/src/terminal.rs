@@ -7,6 +7,7 @@ use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, Table, presets};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sparring_eval::Error;
+pub use sparring_report::figures::counted;
 
 /// Prints a line or several.
 pub fn print(text: impl Display) -> Result<(), Error> {
@@ -55,9 +56,4 @@ pub fn table(header: impl IntoIterator<Item = impl Display>, text_columns: usize
         column.set_cell_alignment(CellAlignment::Right);
     }
     table
-}
-
-/// A count with its noun, such as `1 bot` or `8,192 duels`.
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
 }

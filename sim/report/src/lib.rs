@@ -6,4 +6,8 @@
 
 pub mod chart;
 pub mod figures;
+mod files;
+pub mod inputs;
 pub mod page;
+pub mod replay;
+pub mod report;

@@ -2,6 +2,7 @@
 //! setting, and fits a phone.
 
 use maud::{DOCTYPE, Markup, PreEscaped, Render, html};
+use serde::{Deserialize, Serialize};
 
 /// The browser itself then refuses anything that is not in the file.
 const NO_NETWORK: &str =
@@ -34,7 +35,8 @@ pub fn page(title: &str, subtitle: &str, body: Markup) -> String {
 }
 
 /// How good a piece of news is. Its words must say so too, as not everyone sees colour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Tone {
     Plain,
     Good,

@@ -5,6 +5,7 @@ use sparring_eval::output::{Folder, Manifest};
 use sparring_eval::run::{self, Effort};
 use sparring_eval::{Contest, Error, ReplayCommand};
 use sparring_gate::{Finished, Limits, Snapshot, Timing, Trial, baseline, files, time_in_turn};
+use sparring_report::{inputs, report};
 use sparring_scenario::{Overrides, Source};
 
 use crate::flags::{PlayFlags, parse_model};
@@ -64,10 +65,14 @@ impl Arguments {
 
         let trials = entries.into_iter().enumerate();
         let trials = trials.map(|(place, entry)| self.play(entry, own.get(place).unwrap_or(&top)));
-        let answers = sparring_gate::judge(trials.collect::<Result<_, _>>()?)?;
+        let (trials, contests): (Vec<_>, Vec<_>) = trials.collect::<Result<_, _>>()?;
+        let answers = sparring_gate::judge(trials)?;
 
         for (folder, answers) in own.iter().zip(answers.chunks(1)).chain([(&top, &answers[..])]) {
             files::stage(folder, answers)?;
+            let is_own =
+                |it: &&Contest| matches!(answers, [one] if one.candidate.name == it.scenario.name);
+            report::stage(folder, contests.iter().find(is_own))?;
             self.spare_baselines(folder)?;
         }
         own.into_iter().chain([top]).try_for_each(Folder::commit)?;
@@ -165,7 +170,7 @@ impl Arguments {
         Ok(PlayFlags { duels, seed, bots: Some(bots), ..play.clone() })
     }
 
-    fn play(&self, entry: Entry<'_>, folder: &Folder) -> Result<Trial, Error> {
+    fn play(&self, entry: Entry<'_>, folder: &Folder) -> Result<(Trial, Contest), Error> {
         let Entry { path, contest, limits, reference, notes } = entry;
         let scenario = &contest.scenario;
         let runs = if matches!(reference, Reference::Played(_)) { 2 } else { 1 };
@@ -188,7 +193,8 @@ impl Arguments {
         let candidate = Snapshot::new(&files.manifest, run.results)?;
         let overrides = Overrides { seed: Some(scenario.seed), ..self.play.overrides() };
         let replay = Some(ReplayCommand::new(path, &overrides, self.play.engine.into()));
-        Ok(Trial { limits, baseline, candidate, files, timing, replay, notes })
+        inputs::stage(folder, path, &overrides)?;
+        Ok((Trial { limits, baseline, candidate, files, timing, replay, notes }, contest))
     }
 
     /// Refuses to put a staged file where a baseline is.

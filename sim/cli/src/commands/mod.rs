@@ -9,6 +9,8 @@ mod gate;
 mod init;
 mod model;
 mod profile;
+mod replay;
+mod report;
 mod run;
 mod runtime;
 mod telemetry;
@@ -23,6 +25,8 @@ pub enum Command {
     Run(run::Arguments),
     Check(check::Arguments),
     Frames(frames::Arguments),
+    Replay(replay::Arguments),
+    Report(report::Arguments),
     Telemetry(telemetry::Arguments),
     Baseline(baseline::Arguments),
     Gate(gate::Arguments),
@@ -42,6 +46,8 @@ impl Command {
             Self::Run(arguments) => arguments.execute(),
             Self::Check(arguments) => arguments.execute(),
             Self::Frames(arguments) => arguments.execute(),
+            Self::Replay(arguments) => arguments.execute(),
+            Self::Report(arguments) => arguments.execute(),
             Self::Telemetry(arguments) => arguments.execute(),
             Self::Baseline(arguments) => arguments.execute(),
             Self::Gate(arguments) => arguments.execute(),

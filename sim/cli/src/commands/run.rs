@@ -4,12 +4,13 @@ use clap::Args;
 use sparring_eval::output::Folder;
 use sparring_eval::run::{self, Effort, Run};
 use sparring_eval::{Contest, Error};
+use sparring_report::{inputs, report};
 
 use crate::flags::PlayFlags;
 use crate::terminal::{self, counted};
 use crate::{Status, summary};
 
-/// Play the duels, print a summary and write the results as CSV
+/// Play the duels, print a summary and write the results as CSV and report.html
 #[derive(Args)]
 #[command(after_help = "Example:\n  sparring run scenarios/normal.toml --set knobs.difficulty=0.8")]
 pub struct Arguments {
@@ -32,6 +33,8 @@ impl Arguments {
         let bar = terminal::progress_bar(scenario.duels * scenario.bots.len() as u64);
         let effort = Effort { threads: self.play.threads(), progress: &|duels| bar.inc(duels) };
         let run = run::play_into(&contest, effort, &folder)?;
+        inputs::stage(&folder, &self.scenario, &self.play.overrides())?;
+        report::stage(&folder, Some(&contest))?;
         folder.commit()?;
         drop(bar);
 

@@ -8,6 +8,8 @@ mod gate;
 mod models;
 mod pages;
 mod profile;
+mod replay;
+mod report;
 mod run;
 mod sandbox;
 mod scripts;

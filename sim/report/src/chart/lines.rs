@@ -50,7 +50,7 @@ pub struct Lines {
 }
 
 /// Where the data goes in the picture.
-struct Plot {
+pub(super) struct Plot {
     x: Span,
     y: Span,
     left: f64,
@@ -61,11 +61,11 @@ impl Plot {
     const RIGHT: f64 = WIDTH - 22.0;
     const BOTTOM: f64 = HEIGHT - 42.0;
 
-    fn x(&self, value: f64) -> f64 {
+    pub fn x(&self, value: f64) -> f64 {
         tenths(self.left + self.x.share(value) * (Self::RIGHT - self.left))
     }
 
-    fn y(&self, value: f64) -> f64 {
+    pub fn y(&self, value: f64) -> f64 {
         tenths(Self::BOTTOM - self.y.share(value) * (Self::BOTTOM - Self::TOP))
     }
 
@@ -186,19 +186,30 @@ fn shortened(name: &str, letters: usize) -> String {
     name.chars().take(letters.saturating_sub(1)).chain(['…']).collect()
 }
 
-impl Render for Lines {
-    fn render(&self) -> Markup {
+impl Lines {
+    /// Axes and guides that fit the series, around whatever `draw` makes of them.
+    pub(super) fn frame(&self, draw: impl Fn(&Plot) -> Markup) -> Markup {
         let plot = self.plot();
         html! {
             svg.chart viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } role="img"
                 aria-label={ (self.y.label) " by " (self.x.label) } {
                 (self.axes(&plot))
-                @for (place, series) in self.series.iter().enumerate() {
-                    g class={ "series " (colour(place)) } { (self.line(&plot, series)) }
-                }
+                (draw(&plot))
                 g.guide { @for it in &self.guides { (guide(&plot, it)) } }
             }
-            (legend(self.series.iter().map(|series| &series.name)))
         }
+    }
+}
+
+impl Render for Lines {
+    fn render(&self) -> Markup {
+        let lines = |plot: &Plot| {
+            html! {
+                @for (place, series) in self.series.iter().enumerate() {
+                    g class={ "series " (colour(place)) } { (self.line(plot, series)) }
+                }
+            }
+        };
+        html! { (self.frame(lines)) (legend(self.series.iter().map(|series| &series.name))) }
     }
 }

@@ -3,12 +3,16 @@
 
 mod axis;
 mod bars;
+mod estimates;
 mod heat_map;
+mod histogram;
 mod lines;
 
 pub use axis::{Axis, Scale};
 pub use bars::{Bar, Bars};
+pub use estimates::{Estimate, Estimates};
 pub use heat_map::{Cell, HeatMap};
+pub use histogram::{Column, Histogram};
 pub use lines::{Guide, Lines, Point, Series};
 use maud::{Markup, html};
 

@@ -1,0 +1,158 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use sparring_eval::batch::Worker;
+use sparring_eval::output::Manifest;
+use sparring_eval::{Contest, Error};
+use sparring_report::inputs::{Restored, Whereabouts};
+use sparring_report::replay::{self, Recording, text, viewer};
+use sparring_telemetry::Exporter;
+
+use crate::flags::{Engine, PlayFlags};
+use crate::{Status, terminal};
+
+/// Play one duel again, and show what happened and why
+#[derive(Args)]
+#[command(after_help = "Examples:
+  sparring replay scenarios/normal.toml --bot casual --duel 17 --html duel.html
+  sparring replay --from reports/normal --bot casual --duel 17 --tick 320")]
+pub struct Arguments {
+    /// The scenario file. With --from, only if it has moved
+    #[arg(required_unless_present = "from")]
+    scenario: Option<PathBuf>,
+    /// Play as the run in this folder did, and check the duel against its duels.csv
+    #[arg(long, value_name = "RUN_DIR", conflicts_with_all = ["seed", "sets"])]
+    from: Option<PathBuf>,
+    /// The bot that played it [default: the first]
+    #[arg(long, value_name = "NAME")]
+    bot: Option<String>,
+    /// The duel's number, counted from 0
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    duel: u64,
+    /// Explain this tick, in place of the timeline
+    #[arg(long, value_name = "T")]
+    tick: Option<u32>,
+    /// Write the duel's events as JSON Lines, which `sparring telemetry` reads
+    #[arg(long, value_name = "FILE")]
+    events: Option<PathBuf>,
+    /// Write a page on which to watch the duel
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    #[command(flatten)]
+    play: PlayFlags,
+}
+
+impl Arguments {
+    pub fn execute(self) -> Result<Status, Error> {
+        let (contest, bot, recording) = match (&self.from, &self.scenario) {
+            (Some(folder), _) => self.replay_from(folder)?,
+            (None, scenario) => {
+                let bots = self.bot.clone().map(|bot| vec![bot]).or(self.play.bots.clone());
+                let scenario = scenario.as_ref().expect("clap asks for one or the other");
+                let contest = PlayFlags { bots, ..self.play.clone() }.contest(scenario)?;
+                let recording = replay::record(&contest, 0, self.duel)?;
+                (contest, 0, recording)
+            }
+        };
+        let shown = match self.tick {
+            None => text::timeline(&recording),
+            Some(tick) if tick < recording.ticks => text::moment(&recording, tick),
+            Some(tick) => {
+                let (name, last) = (recording.name(), recording.ticks - 1);
+                return Err(Error::Input(format!(
+                    "--tick {tick} is past the end of {name}. Give a tick from 0 to {last}"
+                )));
+            }
+        };
+        self.write_files(&contest, bot, &recording)?;
+
+        let Recording { scenario, seed, digest, .. } = &recording;
+        let (name, result) = (recording.name(), recording.result());
+        terminal::print(format_args!(
+            "{scenario}: {name}, seed {seed}\n\n{shown}\n\n{result} Digest {digest}"
+        ))?;
+        for (what, file) in [("events are", &self.events), ("viewer is", &self.html)] {
+            file.iter().try_for_each(|file| {
+                terminal::print(format_args!("The {what} in {}", file.display()))
+            })?;
+        }
+        Ok(Status::Done)
+    }
+
+    fn replay_from(&self, folder: &Path) -> Result<(Contest, usize, Recording), Error> {
+        let played = Manifest::read(folder)?.bots;
+        let name = self.bot.as_ref().or(played.first()).cloned().unwrap_or_default();
+        if !played.contains(&name) {
+            let (folder, played) = (folder.display(), played.join(", "));
+            return Err(Error::Input(format!(
+                "{folder}: `{name}` did not play in it. Give --bot one of {played}"
+            )));
+        }
+        let given = Whereabouts {
+            scenario: self.scenario.clone(),
+            models: self.play.models.clone(),
+            engine: (self.play.engine != Engine::Auto).then(|| self.play.engine.into()),
+        };
+        let run = Restored::from(folder, &given)?;
+        let bot = run.contest.scenario.bots.iter().position(|bot| bot.name == name);
+        let bot = bot.ok_or_else(|| run.lacks(&name))?;
+        let recording = replay::record(&run.contest, bot, self.duel)?;
+        let is_listed = run.check(&name, self.duel, &recording.digest)?;
+        if !is_listed {
+            terminal::warn(format_args!(
+                "{} has no duel {} of {name}, so there is no digest to check this one against",
+                folder.display(),
+                self.duel
+            ));
+        }
+        if let Some(differences) = &run.differences {
+            let comfort = if is_listed { ". The duel's digest is still the run's" } else { "" };
+            terminal::warn(format_args!("{differences}{comfort}"));
+        }
+        Ok((run.contest, bot, recording))
+    }
+
+    fn write_files(
+        &self,
+        contest: &Contest,
+        bot: usize,
+        recording: &Recording,
+    ) -> Result<(), Error> {
+        if self.html.is_some() && self.html == self.events {
+            return Err(Error::Input(
+                "--html and --events name one file. Give each its own".into(),
+            ));
+        }
+        let mut targets = self.html.iter().chain(&self.events);
+        let is_input = |file: &&PathBuf| {
+            let mut inputs = contest.scenario.files.iter().filter_map(|it| it.canonicalize().ok());
+            file.canonicalize().is_ok_and(|file| inputs.any(|input| input == file))
+        };
+        if let Some(file) = targets.find(is_input) {
+            return Err(Error::Input(format!(
+                "{} is one of the scenario's own files. Give another to write",
+                file.display()
+            )));
+        }
+        if let Some(file) = &self.events {
+            let mut exporter = Exporter::new(contest, bot, self.duel);
+            let tally = &mut contest.new_tally(bot);
+            Worker::new(contest)?.play_duel(bot, self.duel, tally, &mut exporter)?;
+            write(file, exporter.into_json_lines())?;
+        }
+        let tick = self.tick.unwrap_or(0);
+        self.html.iter().try_for_each(|file| write(file, viewer::page(recording, tick)))
+    }
+}
+
+fn write(file: &Path, text: String) -> Result<(), Error> {
+    let written =
+        file.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(file, text));
+    written.map_err(|cause| {
+        Error::Machine(format!(
+            "cannot write {}: {cause}. Check its permissions and the free space, or give another file",
+            file.display()
+        ))
+    })
+}

@@ -1,0 +1,48 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use sparring_eval::Error;
+use sparring_eval::output::Folder;
+use sparring_report::inputs::{Restored, Whereabouts};
+use sparring_report::report::{self, REPORT};
+
+use crate::flags::parse_model;
+use crate::{Status, terminal};
+
+/// Build report.html again, from the files of a run or a gate
+#[derive(Args)]
+#[command(after_help = "Example:\n  sparring report reports/normal")]
+pub struct Arguments {
+    /// The folder that `run` or `gate` wrote in
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The scenario file, to record the worst duels with [default: where the run found it]
+    scenario: Option<PathBuf>,
+    /// The run's ONNX model, or SLOT=FILE for one of several [default: where the run found it]
+    #[arg(long = "model", value_name = "FILE", value_parser = parse_model)]
+    models: Vec<(Option<String>, PathBuf)>,
+}
+
+impl Arguments {
+    pub fn execute(self) -> Result<Status, Error> {
+        let Self { folder: path, scenario, models } = self;
+        report::check_folder(&path)?;
+        let folder = Folder::open(&path)?;
+        let has_named_files = scenario.is_some() || !models.is_empty();
+        let run = match Restored::from(&path, &Whereabouts { scenario, models, engine: None }) {
+            Err(error) if has_named_files => return Err(error),
+            run => run,
+        };
+        let built = report::build(&path, run.as_ref().ok().map(|run| &run.contest))?;
+        folder.write(REPORT, built.html.as_bytes())?;
+        folder.commit()?;
+
+        terminal::print(format_args!("Wrote {}", path.join(REPORT).display()))?;
+        if let Some(shortfall) = built.shortfall {
+            terminal::warn(shortfall);
+            let cause = run.map_or_else(|error| Some(error.to_string()), |run| run.differences);
+            cause.into_iter().for_each(terminal::warn);
+        }
+        Ok(Status::Done)
+    }
+}

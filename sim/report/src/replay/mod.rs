@@ -1,0 +1,11 @@
+//! One duel, played again and recorded tick by tick, for the terminal and for the viewer.
+
+mod proof;
+mod recorder;
+mod recording;
+pub mod text;
+pub mod viewer;
+mod words;
+
+pub use recorder::record;
+pub use recording::Recording;

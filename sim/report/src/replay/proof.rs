@@ -1,0 +1,147 @@
+//! A hit's proof in words: the ticks and inputs that would have escaped, or why none could.
+
+use std::collections::BTreeMap;
+
+use sparring_combat::{Angle, Role, Side};
+use sparring_eval::proof::{Case, Escape, Input, Verdict};
+use sparring_scenario::Cause;
+
+use super::recording::{Hit, Note};
+use crate::page::Tone;
+
+/// In eighths of a turn to the left.
+const DIRECTIONS: [&str; 8] = [
+    "forward",
+    "forward left",
+    "left",
+    "back left",
+    "back",
+    "back right",
+    "right",
+    "forward right",
+];
+
+pub(super) fn prove(case: &Case<'_>, verdict: Verdict) -> Hit {
+    let origin_tick = case.origin_tick();
+    let is_unavoidable = matches!(verdict, Verdict::Unavoidable(_));
+    let escapes = if is_unavoidable { Vec::new() } else { case.escapes(origin_tick) };
+
+    // For each input, the ticks of each of its directions.
+    let mut inputs: BTreeMap<&str, BTreeMap<Option<usize>, Vec<u32>>> = BTreeMap::new();
+    let mut needs_no_input = false;
+    for &Escape { tick, input } in &escapes {
+        let eighth = |direction: Angle| usize::from(direction.0 / Angle::eighths(1).0);
+        let (name, direction) = match input {
+            Input::Evade(id, direction) => {
+                let evasion = case.rules.move_of(Side::Player, id);
+                (evasion.name.as_str(), (evasion.role == Role::Dodge).then(|| eighth(direction)))
+            }
+            Input::Block => ("block", None),
+            Input::Run(direction) => ("run", Some(eighth(direction))),
+            Input::Nothing => {
+                needs_no_input = true;
+                continue;
+            }
+        };
+        inputs.entry(name).or_default().entry(direction).or_default().push(tick);
+    }
+
+    let still = needs_no_input.then(|| format!("no input from tick {origin_tick}"));
+    let (mut brief, mut full) = (Vec::from_iter(still.clone()), Vec::from_iter(still));
+    for (name, directions) in &inputs {
+        brief.push(summary(name, directions));
+        full.extend(by_direction(name, directions));
+    }
+    Hit {
+        tick: case.hit_tick,
+        attack: case.rules.move_of(Side::Enemy, case.strike.move_id).name.clone(),
+        origin_tick,
+        proof: sentence(case, verdict, &brief.join("; ")),
+        tone: match verdict {
+            Verdict::Avoidable => Tone::Good,
+            Verdict::Unreactable => Tone::Warning,
+            Verdict::Unavoidable(_) => Tone::Bad,
+        },
+        escape_ticks: runs(escapes.iter().map(|escape| escape.tick)),
+        escapes: full,
+    }
+}
+
+pub(super) fn note(hit: &Hit) -> Note {
+    Note { tick: hit.tick, who: "proof".into(), text: hit.proof.clone(), tone: hit.tone }
+}
+
+fn sentence(case: &Case<'_>, verdict: Verdict, escapes: &str) -> String {
+    let cause = match verdict {
+        Verdict::Avoidable => return format!("avoidable: {escapes}"),
+        Verdict::Unreactable => {
+            let tick = case.reaction_tick();
+            return format!(
+                "unreactable: no escape was left by tick {tick}, the first on which a player could react. Foreseeing it: {escapes}"
+            );
+        }
+        Verdict::Unavoidable(cause) => cause,
+    };
+    let reason = match cause {
+        Cause::Stunned => "The player was still stunned when an evasion had to start",
+        Cause::Committed => "The player was in a move of their own when an evasion had to start",
+        Cause::Exhausted => "The player had no stamina or charge when an evasion had to start",
+        Cause::NoWindow => "The player was free, but no evasion is quick or long enough",
+    };
+    let excuse = if case.measure.excused.contains(&cause) { ", excused" } else { "" };
+    let (name, from) = (cause.name(), case.origin_tick());
+    format!("unavoidable ({name}{excuse}): no input from tick {from} on escapes. {reason}")
+}
+
+/// The ticks on which an input escapes at all, and those on which its direction does not matter.
+fn summary(name: &str, directions: &BTreeMap<Option<usize>, Vec<u32>>) -> String {
+    let mut counts = BTreeMap::<u32, usize>::new();
+    directions.values().flatten().for_each(|&tick| *counts.entry(tick).or_default() += 1);
+    let any = ticks_text(counts.keys().copied());
+    let sure: Vec<_> =
+        counts.iter().filter(|it| *it.1 == DIRECTIONS.len()).map(|it| *it.0).collect();
+    match sure.len() {
+        _ if directions.contains_key(&None) => format!("{name} on {any}"),
+        0 => format!("{name} on {any}, in some directions"),
+        all if all == counts.len() => format!("{name} on {any}, in any direction"),
+        _ => format!("{name} on {any} (in any direction on {})", ticks_text(sure)),
+    }
+}
+
+/// One line for each set of directions that escape on the same ticks.
+fn by_direction(name: &str, directions: &BTreeMap<Option<usize>, Vec<u32>>) -> Vec<String> {
+    let mut alike = BTreeMap::<&[u32], Vec<&str>>::new();
+    for (direction, ticks) in directions {
+        alike.entry(ticks).or_default().extend(direction.map(|eighth| DIRECTIONS[eighth]));
+    }
+    let line = |(ticks, directions): (&[u32], Vec<&str>)| {
+        let ticks = ticks_text(ticks.iter().copied());
+        match directions.len() {
+            0 => format!("{name} on {ticks}"),
+            8 => format!("{name} on {ticks}: any direction"),
+            _ => format!("{name} on {ticks}: {}", directions.join(", ")),
+        }
+    };
+    alike.into_iter().map(line).collect()
+}
+
+/// The first and last of each run in these rising ticks.
+fn runs(ticks: impl IntoIterator<Item = u32>) -> Vec<[u32; 2]> {
+    let mut runs: Vec<[u32; 2]> = Vec::new();
+    for tick in ticks {
+        match runs.last_mut() {
+            Some([_, last]) if tick <= *last + 1 => *last = tick,
+            _ => runs.push([tick, tick]),
+        }
+    }
+    runs
+}
+
+fn ticks_text(ticks: impl IntoIterator<Item = u32>) -> String {
+    let runs = runs(ticks);
+    let text = |&[first, last]: &[u32; 2]| {
+        if first == last { first.to_string() } else { format!("{first}–{last}") }
+    };
+    let noun = if matches!(runs[..], [[first, last]] if first == last) { "tick" } else { "ticks" };
+    format!("{noun} {}", runs.iter().map(text).collect::<Vec<_>>().join(", "))
+}

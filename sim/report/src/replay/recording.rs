@@ -1,0 +1,179 @@
+//! What a duel looked like. It names everything, so showing it takes neither scenario nor rules.
+//!
+//! Pages hold it as JSON, and viewer.js reads these fields.
+
+use serde::{Deserialize, Serialize};
+
+use crate::page::Tone;
+
+/// Goes up when a field changes. A report that is rebuilt keeps only recordings of this format.
+pub(crate) const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Recording {
+    pub(crate) format: u32,
+    pub scenario: String,
+    pub bot: String,
+    /// As text, since JavaScript would round a large number.
+    pub duel: String,
+    pub seed: String,
+    pub digest: String,
+    pub(crate) outcome: String,
+    pub ticks: u32,
+    pub(crate) tick_hz: u32,
+    pub(crate) arena_radius_cm: i32,
+    /// The player, then the enemy.
+    pub(crate) fighters: [Fighter; 2],
+    /// Each goal stack that occurred, from the bottom up.
+    pub(crate) stacks: Vec<Vec<Goal>>,
+    /// The place in `stacks` of the stack as it stood after the enemy's turn.
+    pub(crate) stack: Track,
+    pub(crate) policies: Vec<Policy>,
+    pub(crate) decisions: Vec<Decision>,
+    pub(crate) hits: Vec<Hit>,
+    pub(crate) incidents: Vec<Note>,
+    /// All that happened, in order.
+    pub(crate) log: Vec<Note>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Fighter {
+    pub radius_cm: i32,
+    pub full_health: i32,
+    pub full_stamina: i32,
+    pub x_cm: Track,
+    pub y_cm: Track,
+    pub facing_degrees: Track,
+    pub health: Track,
+    pub stamina: Track,
+    /// Parts of moves, blocks and stuns. The fighter is free in the gaps.
+    pub activities: Vec<Span<Activity>>,
+    /// When it is invulnerable, parrying or armoured.
+    pub protections: Vec<Span<String>>,
+    pub arcs: Vec<Span<Arc>>,
+    pub flights: Vec<Span<Flight>>,
+}
+
+/// A number for each tick, as runs of equal steps: `[ticks, step, ticks, step, ...]`, from 0.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Track {
+    runs: Vec<i32>,
+    #[serde(skip)]
+    last: i32,
+}
+
+impl Track {
+    pub fn push(&mut self, value: i32) {
+        let step = value - std::mem::replace(&mut self.last, value);
+        match &mut self.runs[..] {
+            [.., ticks, last_step] if *last_step == step => *ticks += 1,
+            _ => self.runs.extend([1, step]),
+        }
+    }
+
+    pub fn at(&self, tick: u32) -> i32 {
+        let steps = self.runs.chunks(2).flat_map(|run| (0..run[0]).map(|_| run[1]));
+        steps.take(tick as usize + 1).sum()
+    }
+}
+
+/// Something that holds from the tick `from` up to, and not including, the tick `to`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Span<T> {
+    pub from: u32,
+    pub to: u32,
+    pub what: T,
+}
+
+impl<T> Span<T> {
+    pub fn on(spans: &[Self], tick: u32) -> impl Iterator<Item = &Self> {
+        spans.iter().filter(move |span| (span.from..span.to).contains(&tick))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Activity {
+    /// `windup`, `active`, `recovery`, `block`, `blockstun`, `hitstun`, `grab` or `knockdown`.
+    pub kind: String,
+    /// The move, or nothing.
+    pub name: String,
+}
+
+/// Where a strike will land, or is landing. One of no width is the line of a shot.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Arc {
+    pub is_live: bool,
+    pub reach_cm: i32,
+    pub half_degrees: i32,
+    /// From the facing.
+    pub direction_degrees: i32,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Flight {
+    pub radius_cm: i32,
+    /// Its centre on each tick.
+    pub points_cm: Vec<[i32; 2]>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Goal {
+    pub label: String,
+    pub depth: usize,
+    pub is_waiting: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Policy {
+    pub name: String,
+    pub features: Vec<String>,
+    pub actions: Vec<String>,
+}
+
+/// A model's answer, and what the guard made of it. A number is a place in its policy's actions.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Decision {
+    pub tick: u32,
+    pub policy: usize,
+    pub observation: Vec<f32>,
+    pub probabilities: Vec<f32>,
+    /// Each with its rule.
+    pub vetoes: Vec<(usize, String)>,
+    pub chosen: Option<usize>,
+}
+
+/// A hit on the player, with its proof.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Hit {
+    pub tick: u32,
+    pub attack: String,
+    /// Where the search began.
+    pub origin_tick: u32,
+    /// What it found, in a sentence.
+    pub proof: String,
+    pub tone: Tone,
+    /// The ticks on which some input escapes: each run's first and last.
+    pub escape_ticks: Vec<[u32; 2]>,
+    /// Each input that escapes, with its ticks.
+    pub escapes: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Note {
+    pub tick: u32,
+    pub who: String,
+    pub text: String,
+    pub tone: Tone,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Track;
+
+    #[test]
+    fn a_track_gives_back_each_value() {
+        let (mut track, values) = (Track::default(), [5, 5, 5, 7, 9, 11, -3, 0, 0]);
+        values.into_iter().for_each(|value| track.push(value));
+        assert_eq!((0..9).map(|tick| track.at(tick)).collect::<Vec<_>>(), values);
+    }
+}

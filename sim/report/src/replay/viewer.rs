@@ -1,0 +1,105 @@
+//! The viewer: markup and a script that draw recordings. It knows no rule of combat.
+
+use maud::{Markup, PreEscaped, html};
+
+use super::Recording;
+use super::recording::FORMAT;
+use crate::page;
+
+const OPENING: &str = r#"<script type="application/json" class="recording">"#;
+const CLOSING: &str = "</script>";
+
+/// A page for one duel, which opens on this tick.
+pub fn page(recording: &Recording, tick: u32) -> String {
+    let Recording { scenario, seed, digest, .. } = recording;
+    let subtitle = format!("{} Seed {seed}, digest {digest}.", recording.result());
+    let body = html! { div.card.alone data-tick=(tick) { (viewer(&[embed(recording)])) } };
+    page::page(&format!("{scenario}: {}", recording.name()), &subtitle, body)
+}
+
+/// A recording as a page holds it.
+pub(crate) fn embed(recording: &Recording) -> Markup {
+    let json = serde_json::to_string(recording).expect("our own types are valid JSON");
+    // With no `<` left, no name can close the element.
+    PreEscaped(format!("{OPENING}{}{CLOSING}", json.replace('<', "\\u003c")))
+}
+
+/// The recordings that a page holds.
+pub(crate) fn embedded_in(page: &str) -> Vec<Recording> {
+    let texts = page.split(OPENING).skip(1).filter_map(|rest| Some(rest.split_once(CLOSING)?.0));
+    let recordings = texts.filter_map(|text| serde_json::from_str::<Recording>(text).ok());
+    recordings.filter(|recording| recording.format == FORMAT).collect()
+}
+
+/// A page can hold one viewer, of one or more embedded recordings.
+pub(crate) fn viewer(recordings: &[Markup]) -> Markup {
+    html! {
+        style { (PreEscaped(include_str!("../../assets/viewer.css"))) }
+        div #viewer tabindex="0" role="group" aria-label="Duel viewer" {
+            noscript { (page::absent("Watching a duel takes JavaScript.")) }
+            div #duels hidden[recordings.len() < 2] {}
+            div.stage {
+                div.scene {
+                    div.vitals { (vitals("player")) (vitals("enemy")) }
+                    svg #arena role="img" aria-label="The arena from above" {}
+                    p #callout {}
+                }
+                div.mind {
+                    div { h3 { "Goal stack" } ol #goals {} }
+                    div { h3 { "Policy " span #asked.muted {} } div #policy {} }
+                }
+            }
+            (controls())
+            svg #overview aria-hidden="true" {}
+            input #scrub type="range" min="0" value="0" aria-label="Tick";
+            svg #timeline role="img" aria-label="What both fighters do around this tick" {}
+            ul.legend {
+                @for kind in ["windup", "active", "recovery", "stun", "block", "invulnerable", "parry", "armour", "escape", "incident"] {
+                    li { i class=(kind) {} (if kind == "escape" { "ticks that escape a hit" } else { kind }) }
+                }
+            }
+            div.notes {
+                div { h3 { "Proof " span #hit.muted {} } div #proof {} }
+                div { h3 { "Latest events" } div #log {} }
+            }
+        }
+        @for recording in recordings { (recording) }
+        script {
+            (PreEscaped(include_str!("../../assets/drawing.js")))
+            (PreEscaped(include_str!("../../assets/viewer.js")))
+        }
+    }
+}
+
+fn vitals(side: &str) -> Markup {
+    html! {
+        div class=(side) {
+            p { strong.name {} span.doing {} }
+            @for meter in ["health", "stamina"] {
+                div class={ "meter " (meter) } title=(meter) { span { i {} } output aria-live="off" {} }
+            }
+        }
+    }
+}
+
+fn controls() -> Markup {
+    html! {
+        div.controls {
+            button #play { "Play" }
+            button #back title="Left arrow" { "‹ Tick" }
+            button #forward title="Right arrow" { "Tick ›" }
+            button #previous title="P" { "‹ Incident" }
+            button #next title="N" { "Incident ›" }
+            select #speed aria-label="Speed" {
+                @for speed in ["0.1", "0.25", "0.5", "1", "2", "4"] {
+                    option value=(speed) selected[speed == "1"] { (speed) "×" }
+                }
+            }
+            label { input #whole type="checkbox"; " Whole arena" }
+            span #clock.number {}
+        }
+        p.muted.keys {
+            "Space plays and pauses. ← and → step a tick, or a second with Shift. N and P jump to the next and previous incident."
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! `report.html`, made from the files of a run or a gate.
+
+mod blame;
+mod charts;
+mod gate;
+mod run;
+mod verdict;
+mod worst;
+
+use std::path::Path;
+use std::thread;
+
+use maud::{Markup, html};
+use sparring_eval::output::{Folder, MANIFEST};
+use sparring_eval::{Contest, Error};
+pub use verdict::{LEAST_TELEGRAPH_MS, MOST_UNAVOIDABLE, MUCH_VETOED};
+
+use self::blame::Blame;
+use self::gate::Gate;
+use self::run::Run;
+use crate::figures::counted;
+use crate::page;
+use crate::replay::viewer;
+
+pub const REPORT: &str = "report.html";
+
+pub struct Report {
+    pub html: String,
+    /// Why some of the worst duels cannot be watched in it.
+    pub shortfall: Option<String>,
+}
+
+/// Stages the report of the run or gate that is staged in this folder. With no contest, it names
+/// the worst duels and cannot show them.
+pub fn stage(folder: &Folder, contest: Option<&Contest>) -> Result<(), Error> {
+    folder.write(REPORT, build(&folder.staging(), contest)?.html.as_bytes())
+}
+
+/// Fails unless this folder holds a run or a gate.
+pub fn check_folder(folder: &Path) -> Result<(), Error> {
+    if folder.join(MANIFEST).is_file() || folder.join(gate::FILE).is_file() {
+        return Ok(());
+    }
+    let cause = match folder {
+        _ if folder.is_dir() => "it has neither run.json nor gate.csv",
+        _ if folder.exists() => "it is a file",
+        _ => "it does not exist",
+    };
+    Err(Error::Input(format!(
+        "{} is not the folder of a run or a gate: {cause}. Give the --out of `sparring run` or `sparring gate`",
+        folder.display()
+    )))
+}
+
+/// The report of the files in this folder. Duels that the contest cannot play again are taken from
+/// the report that is there.
+pub fn build(folder: &Path, contest: Option<&Contest>) -> Result<Report, Error> {
+    check_folder(folder)?;
+    let gate = folder.join(gate::FILE).is_file().then(|| Gate::read(folder)).transpose()?;
+    if let Some(gate) = gate.as_ref().filter(|_| !folder.join(MANIFEST).is_file()) {
+        return Ok(Report { html: gate.page(), shortfall: None });
+    }
+    let run = Run::read(folder)?;
+    // These two read the files that grow with the run, and take nearly all of the time.
+    let (blame, worst) = thread::scope(|scope| {
+        let blame = scope.spawn(|| Blame::read(folder));
+        let worst = worst::record(folder, contest);
+        (blame.join().expect("reading does not panic"), worst)
+    });
+    let (blame, worst) = (blame?, worst?);
+
+    let body = html! {
+        @match &gate {
+            Some(gate) if gate.is_of(&run) => (gate.verdict()),
+            Some(_) => (page::absent("The gate.csv in this folder is of other duels, so it is left out.")),
+            None => {}
+        }
+        (verdict::verdict(&run, &blame))
+        (page::section("By skill", charts::by_skill(&run)))
+        (page::section("What causes the incidents", blame.card()))
+        (page::section("The worst duels", watch(&worst)))
+        (page::section("Room to breathe", charts::pressure(folder, &run)?))
+        (page::section("What the enemy chooses", charts::choices(folder)?))
+        (page::section("What it costs", charts::latency(folder, &run)?))
+        (page::section("Every figure", run.figures()))
+    };
+    Ok(Report {
+        html: page::page(&run.manifest.name, &subtitle(&run), body),
+        shortfall: worst.shortfall,
+    })
+}
+
+fn subtitle(Run { manifest, .. }: &Run) -> String {
+    let model = manifest.model_hash.iter().flat_map(|hashes| hashes.split(','));
+    let model: String = model.map(|hash| format!(", model {hash:.12}")).collect();
+    format!(
+        "{} for each of {}, seed {}{model}, digest {}",
+        counted(manifest.duels, "duel"),
+        counted(manifest.bots.len() as u64, "bot"),
+        manifest.seed,
+        manifest.digest,
+    )
+}
+
+fn watch(worst: &worst::Worst) -> Markup {
+    let content = html! {
+        @if let Some(shortfall) = &worst.shortfall { (page::absent(shortfall)) }
+        @if !worst.recordings.is_empty() { (viewer::viewer(&worst.recordings)) }
+    };
+    let note = "Each is one bot's duel with the most incidents or, with none, the most hits.";
+    page::wide_card("Watch them", note, content)
+}
