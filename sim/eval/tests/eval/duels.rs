@@ -11,7 +11,7 @@ impl Observer for EveryTick {
 
 #[test]
 fn skipping_quiet_ticks_changes_nothing() {
-    for name in ["normal", "unfair"] {
+    for name in ["normal", "unfair", "boss", "skirmisher"] {
         let contest = contest(name, &[]);
         let mut worker = Worker::new(&contest).unwrap();
         for bot in 0..contest.scenario.bots.len() {

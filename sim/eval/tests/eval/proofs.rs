@@ -1,6 +1,8 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use sparring_combat::{
-    Angle, Command, Contact, Delivery, EventKind, Events, Fighter, Move, MoveId, Role, Rules, Side,
-    Span, State,
+    Angle, Cancel, Command, Contact, Delivery, EventKind, Events, Fighter, Move, MoveId, Role,
+    Rules, Side, Span, State,
 };
 use sparring_eval::batch::Worker;
 use sparring_eval::duel::Observer;
@@ -204,12 +206,57 @@ impl Observer for Audit {
 fn the_shortcuts_agree_with_the_plain_search_in_real_duels() {
     let mut audit = Audit::default();
     let every_escape = [("measure.escapes", r#"["block", "run"]"#)];
-    for (name, sets) in [("normal", &[][..]), ("unfair", &[]), ("unfair", &every_escape)] {
+    for (name, sets) in [("unfair", &every_escape[..])]
+        .into_iter()
+        .chain(["normal", "unfair", "boss", "skirmisher"].map(|name| (name, &[][..])))
+    {
         let contest = contest(name, sets);
         let mut worker = Worker::new(&contest).unwrap();
-        for (bot, duel) in (0..4).flat_map(|bot| (0..12).map(move |duel| (bot, duel))) {
+        for (bot, duel) in (0..4).flat_map(|bot| (0..8).map(move |duel| (bot, duel))) {
             worker.play_duel(bot, duel, &mut contest.new_tally(bot), &mut audit).unwrap();
         }
     }
     assert!(audit.0.iter().all(|&count| count >= 20), "{:?}", audit.0);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 600,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    /// `verdicts` holds each hit to the plain search.
+    #[test]
+    fn the_shortcuts_agree_with_the_plain_search_on_any_frame_data(
+        (windup, active, pause, hitstun) in (1..40_u32, 1..12_u32, 0..25_u32, 0..40_u32),
+        (protects_from, protects_for) in (0..8_u32, 1..14_u32),
+        (cost, cooldown, cancel_from) in (0..100_i32, 0..80_u32, 1..50_u32),
+        (shoots, blocks) in any::<(bool, bool)>(),
+        presses in prop::collection::vec((0..150_u32, 0..2_u8), 0..5),
+    ) {
+        let second = windup + active + pause;
+        let mut combo = attack(&[(windup, windup + active), (second, second + active)], 3, hitstun);
+        combo.cue_tick = pause.min(windup) / 2;
+        if shoots {
+            combo.strikes[0].delivery = Delivery::Projectile {
+                speed_um_per_tick: 60_000,
+                radius_um: 100_000,
+                flight_ticks: 40,
+            };
+        }
+        let fight = Fight::new(vec![combo], &[(20, 0), (23 + second + active, 0)]).with(|fight| {
+            let [dodge, flourish] = &mut fight.player.moves[..] else { unreachable!() };
+            dodge.invulnerable = Span { start: protects_from, end: protects_from + protects_for };
+            (dodge.stamina_cost_milli, dodge.cooldown_ticks) = (cost * 1000, cooldown);
+            flourish.stamina_cost_milli = 60_000;
+            let mut cancel = Cancel::default();
+            cancel.span = Span { start: cancel_from, end: cancel_from + 8 };
+            cancel.into = vec![MoveId(0)];
+            flourish.cancels = vec![cancel];
+            fight.measure.escapes_by_blocking = blocks;
+        });
+        presses.into_iter().fold(fight, |fight, (tick, id)| fight.player_starts(tick, id)).verdicts();
+    }
 }
