@@ -11,6 +11,8 @@ use crate::metrics::Scale;
 pub const BLOCKS: usize = 32;
 /// With fewer duels that have an event, the blocks say too little about the spread.
 const FEW_EVENTS: u64 = 30;
+/// When this many blocks agree exactly, the duels that differ are too rare to show the spread.
+const TIED_BLOCKS: usize = BLOCKS / 4;
 /// The events that a duel not yet seen is allowed at the least: a long combo.
 const UNSEEN_BURST: f64 = 6.0;
 /// A run of N duels can miss what happens in this many of N.
@@ -73,6 +75,13 @@ impl BlockSums {
         Some(std::array::from_fn(|k| (self.x[k] as f64 - ratio * self.y[k] as f64) / total_y))
     }
 
+    /// The most blocks that have one and the same ratio. An empty block ties with any.
+    fn most_tied_blocks(&self) -> usize {
+        let cross = |j: usize, k: usize| u128::from(self.x[j]) * u128::from(self.y[k]);
+        let ties = |j| (0..BLOCKS).filter(|&k| cross(j, k) == cross(k, j)).count();
+        (0..BLOCKS).filter(|&j| self.y[j] > 0).map(ties).max().unwrap_or(0)
+    }
+
     /// The metric over `duels` duels, in its own unit, with its 95% interval. A mean of nothing
     /// but zeros has an infinite `high`, since nothing says how large a rare value would be.
     pub fn estimate(&self, scale: Scale, duels: u64) -> Option<Estimate> {
@@ -126,6 +135,8 @@ pub struct Sample {
     /// The duels that had a denominator.
     duels: u64,
     is_sparse: bool,
+    /// Nearly every duel gives the same, as when they all time out.
+    is_flat: bool,
     /// What one duel of a kind not yet seen could add to the value.
     unseen: f64,
 }
@@ -146,6 +157,7 @@ impl Sample {
             events,
             duels: sums.duels_with_y,
             is_sparse: events < FEW_EVENTS && (is_share || 2 * events <= duels),
+            is_flat: sums.most_tied_blocks() >= TIED_BLOCKS,
             unseen: match scale {
                 Scale::Share if [sums.total_y(), sums.duels_with_y] == [duels; 2] => {
                     1.0 / duels as f64
@@ -219,7 +231,7 @@ impl Sample {
             let [inward, outward] = self.sparse_reach(confidence.risk);
             return if self.is_mirrored { [outward, inward] } else { [inward, outward] };
         }
-        let floor = UNSEEN_DUELS * self.burst() * self.burst();
+        let floor = if self.is_flat { UNSEEN_DUELS * self.burst() * self.burst() } else { 0.0 };
         let reach = confidence.t * variance(&self.residuals).max(floor).sqrt();
         let lean = self.lean(confidence);
         [reach + (-lean).max(0.0), reach + lean.max(0.0)]

@@ -59,6 +59,16 @@ fn a_plain_mean_gets_the_t_interval_of_its_blocks() {
 }
 
 #[test]
+fn a_mean_is_widened_only_when_its_blocks_show_no_spread() {
+    // t · √3 · 8192 / 8192
+    let flat = interval(&sums(|_| (8192, 1)), Scale::Mean(1.0));
+    assert_near(flat, [8192.0 - 3.532_541, 8192.0 + 3.532_541], 1e-5);
+    // Blocks average 0 to 31 above a million, so SE = √(88 / 32).
+    let tight = interval(&sums(|duel| (1_000_000 + duel % 32, 1)), Scale::Mean(1.0));
+    assert_near(tight.map(|bound| bound - 1_000_015.5), [-3.382_150, 3.382_150], 1e-5);
+}
+
+#[test]
 fn a_mean_of_zeros_has_no_upper_bound_and_an_empty_denominator_no_value() {
     assert_eq!(interval(&sums(|_| (0, 1)), Scale::Mean(1.0)), [0.0, f64::INFINITY]);
     assert_eq!(sums(|_| (0, 0)).estimate(Scale::Share, DUELS), None);
