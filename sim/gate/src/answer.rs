@@ -90,18 +90,20 @@ impl Answer {
             );
         }
         remarks.extend(self.findings.iter().filter_map(|finding| self.replays(finding)));
-        let (mut unsettled, mut needed) = (Vec::new(), None);
+        let (mut unsettled, mut to_fail, mut to_pass) = (Vec::new(), Vec::new(), Vec::new());
         for check in self.checks() {
             match check.doubt {
                 Some(Doubt::Duels(duels))
                     if check.limit.metric != LATENCY || duels == LEAST_DUELS =>
                 {
-                    needed = needed.max(Some(duels));
+                    if check.excess() > 0.0 { &mut to_fail } else { &mut to_pass }.push(duels);
                 }
                 _ => unsettled.extend(self.doubt(check).filter(|it| !unsettled.contains(it))),
             }
         }
         remarks.extend(unsettled.into_iter().map(Remark::from));
+        // One failure settles the gate, and a pass needs every check.
+        let needed = to_fail.into_iter().min().or(to_pass.into_iter().max());
         // Once something has failed, more duels would not change the verdict.
         let needed = needed.filter(|_| self.verdict() == Verdict::Inconclusive);
         remarks.extend(needed.map(|duels| self.more_duels(duels).into()));

@@ -24,6 +24,8 @@ const MOST_BYTES: u64 = 16 << 20;
 const REMAKE: &str = "Restore it from version control, or make it again with `sparring baseline`";
 
 type Row = [String; 4];
+/// A numerator or a denominator: the duels that had any, and each block's sum.
+type Side = (u64, [u64; BLOCKS]);
 
 /// The file's bytes.
 pub fn encode(snapshot: &Snapshot) -> Vec<u8> {
@@ -75,12 +77,23 @@ fn rows_of(snapshot: &Snapshot) -> Vec<Row> {
             }
         }
         for ((metric, _), sums) in results.metrics.iter().zip(&tally.sums) {
-            let [x, y] = [sums.x, sums.y].map(|blocks| blocks.map(|sum| sum.to_string()).join(" "));
-            let (with_x, with_y) = (sums.duels_with_x, sums.duels_with_y);
-            add("sums", name, metric, &format_args!("{with_x}: {x} / {with_y}: {y}"));
+            // Most metrics share a denominator, which is written once.
+            let first = tally.sums.iter().position(|other| denominator(other) == denominator(sums));
+            let owner = first.map(|place| &results.metrics[place].0).filter(|&it| it != metric);
+            let y = owner.map_or_else(|| spelled(denominator(sums)), |it| format!("as {it}"));
+            let x = spelled((sums.duels_with_x, sums.x));
+            add("sums", name, metric, &format_args!("{x} / {y}"));
         }
     }
     rows
+}
+
+fn denominator(sums: &BlockSums) -> Side {
+    (sums.duels_with_y, sums.y)
+}
+
+fn spelled((duels, blocks): Side) -> String {
+    format!("{duels}: {}", blocks.map(|sum| sum.to_string()).join(" "))
 }
 
 /// Over the cells, so that line ends, quoting and the separator are free to change. It shows
@@ -225,14 +238,19 @@ fn take_row(snapshot: &mut Snapshot, [section, bot, key, value]: &Row) -> Option
             }
         }
         ("sums", _) => {
-            let side = |text: &str| -> Option<(u64, [u64; BLOCKS])> {
+            let side = |text: &str| -> Option<Side> {
                 let (duels, blocks) = text.split_once(':')?;
                 let blocks = blocks.split_whitespace().map(number).collect::<Option<Vec<u64>>>()?;
                 blocks.iter().try_fold(0_u64, |total, &sum| total.checked_add(sum))?;
                 Some((number(duels)?, blocks.try_into().ok()?))
             };
-            let (x, y) = value.split_once('/')?;
-            let ((duels_with_x, x), (duels_with_y, y), tally) = (side(x)?, side(y)?, tally?);
+            let ((x, y), tally) = (value.split_once(" / ")?, tally?);
+            let shared = |owner| {
+                let place = results.metrics.iter().position(|metric| metric.0 == owner)?;
+                tally.sums.get(place).map(denominator)
+            };
+            let (duels_with_x, x) = side(x)?;
+            let (duels_with_y, y) = y.strip_prefix("as ").map_or_else(|| side(y), shared)?;
             results.metrics.get(tally.sums.len()).filter(|metric| metric.0 == *key)?;
             tally.sums.push(BlockSums { x, y, duels_with_x, duels_with_y });
         }

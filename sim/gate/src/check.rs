@@ -268,7 +268,10 @@ impl Judge {
             ..0.0 => (end(narrow, sign), self.to_pass),
             _ => (end(wide, -sign), self.to_fail),
         };
-        let shrink = (bound - narrow.value) * (1.0 + SPARE_ERRORS / confidence.t()) / gap;
+        let reach = (bound - narrow.value).abs();
+        // A value that is all but on its limit is mostly there by luck.
+        let least_gap = (reach / 4.0).min(check.size.unwrap_or_default() / 20.0);
+        let shrink = reach * (1.0 + SPARE_ERRORS / confidence.t()) / gap.abs().max(least_gap);
         // Bounds close in with the root of the duels. An endless one says only that more are needed.
         let growth = if bound.is_finite() { (shrink * shrink).max(2.0) } else { 4.0 };
         let needed = ((duels as f64 * growth) as u64).checked_next_power_of_two();
