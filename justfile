@@ -1,6 +1,7 @@
 export ORT_DISABLE_TELEMETRY := "1"
 
 sparring := "cargo run --release --quiet --"
+gated := "scenarios/normal.toml scenarios/boss.toml"
 
 # List the recipes
 default:
@@ -9,6 +10,18 @@ default:
 # Play a scenario
 run scenario="scenarios/normal.toml":
     {{ sparring }} run {{ quote(scenario) }}
+
+# Judge the shipped scenarios against their baselines
+gate:
+    {{ sparring }} gate {{ gated }} --baseline baselines --out reports/gate
+
+# Accept the shipped scenarios as they now play
+rebaseline:
+    {{ sparring }} baseline {{ gated }} --out baselines
+
+# Measure the gate's error rates. Parts: luck, margins, coverage. It resumes where it stopped
+calibrate *parts:
+    cargo run --release --quiet -p sparring-gate --example calibrate -- scenarios target/calibration {{ parts }}
 
 # Run every test
 test:
@@ -24,3 +37,5 @@ bench:
     cargo run --release -p sparring-benches
     cargo run --release -p sparring-benches --bin report
     cargo bench -p sparring-policy
+    cargo build --release -p sparring
+    cargo run --release -p sparring-benches --bin gate

@@ -1,0 +1,43 @@
+//! Times `sparring gate` as a ratio to `sparring run`, both as whole commands: `just bench`.
+
+use std::error::Error;
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+const ROUNDS: usize = 5;
+const MOST_RATIO: f64 = 1.2;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let sparring = std::env::current_exe()?.with_file_name("sparring");
+    let scenario = Path::new(env!("CARGO_MANIFEST_DIR")).join("../scenarios/normal.toml");
+    let folder = tempfile::tempdir()?;
+    let seconds = |words: &[&str], code: i32| -> Result<f64, Box<dyn Error>> {
+        let start = Instant::now();
+        let output =
+            Command::new(&sparring).args(words).arg(&scenario).current_dir(&folder).output();
+        let output = output.map_err(|cause| format!("{}: {cause}", sparring.display()))?;
+        if output.status.code() != Some(code) {
+            return Err(format!("{words:?} gave {output:?}").into());
+        }
+        Ok(start.elapsed().as_secs_f64())
+    };
+    seconds(&["baseline"], 0)?;
+    let passing = ["gate", "--baseline", "baselines"];
+    // A failure costs more, since its worst duels are looked up.
+    let failing = [&passing[..], &["--set", "gate.limits.duel_seconds.max=1"]].concat();
+    let mut rounds = Vec::new();
+    for _ in 0..ROUNDS {
+        let (passed, run, failed) =
+            (seconds(&passing, 0)?, seconds(&["run"], 0)?, seconds(&failing, 1)?);
+        rounds.push([passed / run, failed / run]);
+    }
+    for (place, label) in
+        ["a passing gate against a run", "a failing gate against a run"].iter().enumerate()
+    {
+        rounds.sort_by(|left, right| left[place].total_cmp(&right[place]));
+        let [least, median, most] = [0, ROUNDS / 2, ROUNDS - 1].map(|round| rounds[round][place]);
+        println!("{label:42} {median:8.2}  ({least:.2} to {most:.2}), target {MOST_RATIO}");
+    }
+    Ok(())
+}

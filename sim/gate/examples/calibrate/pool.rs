@@ -1,0 +1,157 @@
+//! Real duels, played once and kept as ordinary runs, so that a calibration can resume.
+
+use std::path::PathBuf;
+
+use sparring_ai::{Dice, Stream};
+use sparring_eval::batch::{Chunk, Worker};
+use sparring_eval::metrics::{Counters, Scale};
+use sparring_eval::output::Folder;
+use sparring_eval::run::{self, Effort};
+use sparring_eval::statistics::BlockSums;
+use sparring_eval::{Contest, Error};
+use sparring_gate::Finished;
+use sparring_scenario::{Overrides, Source};
+
+/// The size of a run that no scenario or flag changes.
+pub const DEFAULT_DUELS: u64 = 8192;
+/// The duels of a pool that runs are drawn from.
+const POOL_DUELS: u64 = 2 * DEFAULT_DUELS;
+/// A kept run is used again if its first duels replay the same.
+const PROBED_DUELS: u64 = 64;
+
+/// A scenario, a bot and what is set.
+#[derive(Clone, Copy)]
+pub struct Variant {
+    pub name: &'static str,
+    pub scenario: &'static str,
+    pub bot: &'static str,
+    pub sets: &'static [(&'static str, &'static str)],
+}
+
+const FLAWLESS: (&str, &str) = (
+    "bots.flawless",
+    "{ skill = 1, style = 'dodger', no_response = 0, wrong_button = 0, panic = 0, misread = 0, \
+     greed = 0, initiative = 0.01, timing_error = '10ms', reaction_mu = '120ms', \
+     reaction_tau = '10ms', choice_time = '0ms' }",
+);
+
+/// A bot that is almost never hit.
+pub const RARELY_HIT: Variant = Variant {
+    name: "rarely hit",
+    scenario: "normal",
+    bot: "flawless",
+    sets: &[FLAWLESS, ("enemy.health", "100")],
+};
+/// The same bot, which one combo kills.
+pub const COMBO_KILL: Variant = Variant {
+    name: "one combo",
+    scenario: "unfair",
+    bot: "flawless",
+    sets: &[FLAWLESS, ("enemy.health", "100"), ("player.health", "18")],
+};
+pub const COMBOS: Variant =
+    Variant { name: "combos", scenario: "unfair", bot: "casual", sets: &[] };
+
+pub struct Store {
+    pub scenarios: PathBuf,
+    pub runs: PathBuf,
+}
+
+impl Store {
+    /// Normal as it is shipped, with this seed.
+    pub fn normal(&self, seed: u64) -> Result<Finished, Error> {
+        let overrides = Overrides { seed: Some(seed), ..Overrides::default() };
+        self.run(&format!("luck-{seed}"), "normal", &overrides)
+    }
+
+    pub fn pool(&self, variant: Variant) -> Result<Pool, Error> {
+        let overrides = Overrides {
+            sets: variant.sets.iter().map(|&(key, value)| (key.into(), value.into())).collect(),
+            duels: Some(POOL_DUELS),
+            bots: Some(vec![variant.bot.into()]),
+            ..Overrides::default()
+        };
+        let run = self.run(&variant.name.replace(' ', "-"), variant.scenario, &overrides)?;
+        Ok(Pool::of_each_bot(&[run])?.remove(0))
+    }
+
+    fn run(&self, name: &str, scenario: &str, overrides: &Overrides) -> Result<Finished, Error> {
+        let source = Source::read(&self.scenarios.join(format!("{scenario}.toml")))?;
+        let contest = Contest::load(source.compile(overrides)?, Default::default())?;
+        let path = self.runs.join(name);
+        if let Ok(kept) = Finished::open(&path)
+            && is_current(&kept, &contest)?
+        {
+            return Ok(kept);
+        }
+        eprintln!("playing {}", path.display());
+        let folder = Folder::open(&path)?;
+        run::play_into(&contest, Effort { threads: 1, progress: &|_| {} }, &folder)?;
+        folder.commit()?;
+        Finished::open(&path)
+    }
+}
+
+fn is_current(kept: &Finished, contest: &Contest) -> Result<bool, Error> {
+    let (mut worker, mut replayed) = (Worker::new(contest)?, Vec::new());
+    for bot in 0..contest.scenario.bots.len() {
+        let (_, played) = worker.play_chunk(&Chunk { bot, duels: 0..PROBED_DUELS }, None)?;
+        replayed.extend(played.into_iter().map(|it| Counters { phases: 0, ..it.counters }));
+    }
+    let mut stored = Vec::new();
+    let read = kept.each_duel(|row| {
+        stored.extend((row.duel < PROBED_DUELS).then(|| row.counters.clone()));
+    });
+    Ok(read.is_ok() && stored == replayed && kept.manifest.duels == contest.scenario.duels)
+}
+
+/// One bot's duels.
+pub struct Pool {
+    pub bot: String,
+    pub metrics: Vec<(String, Scale)>,
+    /// For each metric, each duel's numerator and denominator.
+    columns: Vec<Vec<Parts>>,
+}
+
+pub type Parts = [u32; 2];
+
+impl Pool {
+    pub fn of_each_bot(runs: &[Finished]) -> Result<Vec<Self>, Error> {
+        let metrics = runs[0].metrics();
+        let empty = |bot: &String| Self {
+            bot: bot.clone(),
+            columns: vec![Vec::new(); metrics.len()],
+            metrics: metrics.clone(),
+        };
+        let mut pools: Vec<_> = runs[0].manifest.bots.iter().map(empty).collect();
+        for run in runs {
+            run.each_duel(|row| {
+                for (column, &(x, y)) in pools[row.bot].columns.iter_mut().zip(row.parts) {
+                    column.push([x, y].map(|part| part.try_into().expect("a duel is small")));
+                }
+            })?;
+        }
+        Ok(pools)
+    }
+
+    pub fn column(&self, metric: &str) -> (&[Parts], Scale) {
+        let place = self.metrics.iter().position(|it| it.0 == metric).expect("the metric exists");
+        (&self.columns[place], self.metrics[place].1)
+    }
+}
+
+/// The sums of a run of these duels.
+pub fn sums(column: &[Parts], duels: impl IntoIterator<Item = usize>) -> BlockSums {
+    let mut sums = BlockSums::default();
+    for (number, duel) in (0..).zip(duels) {
+        sums.add(number, column[duel].map(u64::from).into());
+    }
+    sums
+}
+
+/// The duels of a default-size run, drawn with replacement. The pool is then the whole population,
+/// and its value is the exact truth.
+pub fn draw(pool_size: usize, purpose: &str, run: usize) -> Vec<usize> {
+    let mut dice = Dice::new(1, purpose, run as u64, Stream::Setup);
+    (0..DEFAULT_DUELS).map(|_| dice.between(0, pool_size as u32 - 1) as usize).collect()
+}
