@@ -36,6 +36,7 @@ lint:
 bench:
     cargo run --release -p sparring-benches
     cargo run --release -p sparring-benches --bin report
+    cargo run --release -p sparring-benches --bin sweep
     cargo bench -p sparring-policy
     cargo build --release -p sparring
     cargo run --release -p sparring-benches --bin gate

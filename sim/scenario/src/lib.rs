@@ -25,3 +25,4 @@ pub use scenario::{Build, Cause, Contender, Measure, Overrides, Scenario, Slot};
 pub use sheet::{FrameSheet, SheetMove};
 pub use source::Source;
 pub use spec::{Amount, Gate, MetricLimits, json_schema, measure_keys};
+pub use spec::{SavedAxis, SavedSweep, SavedValues};

@@ -46,6 +46,7 @@ pub struct Scenario {
     pub scripts: Option<Arc<Library>>,
     pub measure: Measure,
     pub gate: crate::Gate,
+    pub sweep: crate::SavedSweep,
     /// Every key with its final value, defaults included, laid out as in a scenario file. A file
     /// that it names stands as its SHA-256, so nothing here depends on a folder.
     pub resolved: serde_json::Value,

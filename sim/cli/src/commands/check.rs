@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use clap::Args;
 use sparring_eval::{Contest, Error};
 use sparring_gate::Limits;
+use sparring_sweep::Axis;
 
 use crate::Status;
 use crate::flags::PlayFlags;
@@ -24,7 +25,8 @@ impl Arguments {
         let mut last_error = None;
         for path in &self.scenarios {
             let with_limits = |contest: Contest| Limits::of(&contest.scenario).map(|_| contest);
-            match self.play.contest(path).and_then(with_limits) {
+            let with_sweep = |contest: Contest| Axis::saved_in(&contest.scenario).map(|_| contest);
+            match self.play.contest(path).and_then(with_limits).and_then(with_sweep) {
                 Ok(contest) => terminal::print(format_args!(
                     "{} is ready to play: {}, {}, {}",
                     path.display(),

@@ -7,13 +7,16 @@ mod completions;
 mod frames;
 mod gate;
 mod init;
+mod merge;
 mod model;
 mod profile;
 mod replay;
 mod report;
 mod run;
 mod runtime;
+mod sweep;
 mod telemetry;
+mod tune;
 
 use clap::Subcommand;
 use sparring_eval::Error;
@@ -32,6 +35,9 @@ pub enum Command {
     Gate(gate::Arguments),
     Compare(compare::Arguments),
     Profile(profile::Arguments),
+    Sweep(sweep::Arguments),
+    Tune(tune::Arguments),
+    Merge(merge::Arguments),
     Init(init::Arguments),
     #[command(subcommand)]
     Model(model::Command),
@@ -53,6 +59,9 @@ impl Command {
             Self::Gate(arguments) => arguments.execute(),
             Self::Compare(arguments) => arguments.execute(),
             Self::Profile(arguments) => arguments.execute(),
+            Self::Sweep(arguments) => arguments.execute(),
+            Self::Tune(arguments) => arguments.execute(),
+            Self::Merge(arguments) => arguments.execute(),
             Self::Init(arguments) => arguments.execute(),
             Self::Model(command) => command.execute(),
             Self::Runtime(command) => command.execute(),

@@ -5,6 +5,7 @@ use sparring_eval::output::Folder;
 use sparring_eval::run::{self, Effort, Run};
 use sparring_eval::{Contest, Error};
 use sparring_report::{inputs, report};
+use sparring_sweep::shard::Shard;
 
 use crate::flags::PlayFlags;
 use crate::terminal::{self, counted};
@@ -19,6 +20,9 @@ pub struct Arguments {
     /// The folder to write in [default: reports/ and the scenario's name]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Play only part I of N of the duels, for `sparring merge`
+    #[arg(long, value_name = "I/N", value_parser = Shard::parse)]
+    shard: Option<Shard>,
     #[command(flatten)]
     play: PlayFlags,
 }
@@ -26,6 +30,9 @@ pub struct Arguments {
 impl Arguments {
     pub fn execute(self) -> Result<Status, Error> {
         let contest = self.play.contest(&self.scenario)?;
+        if let Some(shard) = self.shard {
+            return super::merge::play_shard(&contest, shard, self.play.threads(), self.out);
+        }
         let scenario = &contest.scenario;
         let out = self.out.unwrap_or_else(|| Path::new("reports").join(&scenario.name));
         let folder = Folder::open(&out)?;

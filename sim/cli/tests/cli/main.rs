@@ -13,5 +13,8 @@ mod report;
 mod run;
 mod sandbox;
 mod scripts;
+mod shards;
+mod sweep;
 mod telemetry;
+mod tune;
 mod usage;

@@ -16,6 +16,8 @@ use crate::Error;
 const LOCK: &str = ".sparring-lock";
 const STAGING: &str = ".sparring-staging";
 const COMMITTED: &str = ".sparring-committed";
+/// Each of these says that the files beside it are whole.
+const SEALS: [&str; 4] = [MANIFEST, "sweep.json", "shard.json", "tune.json"];
 
 /// Held by one command at a time. Dropping it without [`commit`](Self::commit) changes nothing.
 #[derive(Debug)]
@@ -83,11 +85,11 @@ impl Folder {
         result.map_err(|cause| Error::writing(&self.path, cause))
     }
 
-    /// `run.json` goes first and comes last, so a mix of two runs never reads as a finished one.
+    /// A seal goes first and comes last, so a mix of two runs never reads as a finished one.
     fn publish(&self) -> io::Result<()> {
         let committed = self.path.join(COMMITTED);
-        if committed.join(MANIFEST).exists() {
-            allow_missing(fs::remove_file(self.path.join(MANIFEST)))?;
+        for seal in SEALS.iter().filter(|seal| committed.join(seal).exists()) {
+            allow_missing(fs::remove_file(self.path.join(seal)))?;
         }
         if committed.exists() { move_files(&committed, &self.path) } else { Ok(()) }
     }
@@ -118,7 +120,7 @@ fn move_files(from: &Path, to: &Path) -> io::Result<()> {
     fs::create_dir_all(to)?;
     let names = fs::read_dir(from)?.map(|entry| Ok(entry?.file_name()));
     let mut names = names.collect::<io::Result<Vec<_>>>()?;
-    names.sort_by_key(|name| name == MANIFEST);
+    names.sort_by_key(|name| SEALS.iter().any(|seal| name == seal));
     for name in names {
         let (source, target) = (from.join(&name), to.join(&name));
         if source.is_dir() { move_files(&source, &target)? } else { fs::rename(source, target)? }

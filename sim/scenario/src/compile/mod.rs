@@ -75,6 +75,7 @@ pub(crate) fn scenario<'a>(
     let gate = spec::Gate::compile(file, &mut compiler.notes);
     compiler.check_calls(&behaviour, scripts.as_deref(), overrides);
     compiler.check_knobs_are_used();
+    let sweep = spec::SavedSweep::compile(file, &mut compiler.notes);
 
     let Compiler { notes, tick_hz, time_limit_ticks, mut resolved, paths, .. } = compiler;
     let (false, Some(builds)) = (notes.has_problems(), builds.into_iter().collect()) else {
@@ -97,6 +98,7 @@ pub(crate) fn scenario<'a>(
         scripts,
         measure,
         gate,
+        sweep,
         resolved,
         files: paths.into_iter().filter(|path| seen.insert(path.clone())).collect(),
         warnings: notes.warnings(),

@@ -64,6 +64,7 @@ mod gate;
 mod guard;
 mod knobs;
 mod policy;
+mod sweep;
 
 use std::collections::BTreeMap;
 
@@ -71,6 +72,7 @@ use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 pub use self::gate::{Amount, Gate, MetricLimits, measure_keys};
+pub use self::sweep::{SavedAxis, SavedSweep, SavedValues};
 pub(crate) use self::{ai::*, bots::*, fighter::*, guard::*, knobs::*, policy::*};
 use crate::units::{Duels, Metres, Names, Range, Setting, TickRate, Time};
 
@@ -132,6 +134,8 @@ table! {
         curves: Named<Curves>,
         /// Player bots, by name. `novice`, `casual`, `skilled` and `expert` are built in.
         bots: Named<Bot>,
+        #[serde(skip_serializing)]
+        sweep: sweep::Sweep,
     }
 }
 

@@ -1,0 +1,31 @@
+//! Plays a scenario under many settings: grids, sensitivity, tuning, and shards for many machines.
+//!
+//! This crate is a part of the `sparring` command. Its API may change in any release.
+
+mod axis;
+mod fairness;
+mod journal;
+mod outcome;
+mod page;
+mod plan;
+mod player;
+mod precision;
+mod range;
+mod record;
+mod sensitivity;
+pub mod shard;
+mod stored;
+mod sweep;
+pub mod tune;
+
+pub use axis::Axis;
+pub use fairness::{Fairness, Standing};
+pub use outcome::{BotSummary, CellSummary, Outcome};
+pub use plan::{Layout, Plan};
+pub use precision::Precision;
+pub use record::Figure;
+pub use sensitivity::{Effect, Nudging};
+pub use sweep::{Progress, Request, Sweep};
+
+/// The most cells in a sweep. Checking this many takes about a minute.
+pub const MOST_CELLS: usize = 100_000;

@@ -1,0 +1,175 @@
+//! The files of a finished sweep, each a function of its plan and its cells' records.
+
+use sparring_eval::Error;
+use sparring_eval::output::{Folder, SummaryRow, Table};
+
+use crate::plan::PLAN;
+use crate::record::Record;
+use crate::sensitivity::{self, SENSITIVITY};
+use crate::{Effect, Fairness, Figure, Layout, Plan, Standing, page, range, stored};
+
+/// The metrics that the report draws, with their titles. Only these are kept in memory.
+pub(crate) const CHARTED: [(&str, &str); 8] = [
+    ("player_win_rate", "Player wins"),
+    ("unavoidable_hit_rate", "Unavoidable hits"),
+    ("duel_seconds", "Duel length, in seconds"),
+    ("player_damage_taken", "Damage taken"),
+    ("enemy_attacks_per_minute", "Enemy attacks a minute"),
+    ("reaction_violation_rate", "Reaction violations"),
+    ("stunlock_rate", "Duels with a stunlock"),
+    ("min_telegraph_ms", "Shortest telegraph, in ms"),
+];
+
+pub struct Outcome {
+    pub plan: Plan,
+    pub cells: Vec<CellSummary>,
+    /// For a sensitivity sweep: by bot and metric, the largest first.
+    pub effects: Vec<Effect>,
+}
+
+pub struct CellSummary {
+    /// For each bot.
+    pub duels: u64,
+    pub digest: u64,
+    pub is_precise: bool,
+    pub bots: Vec<BotSummary>,
+}
+
+pub struct BotSummary {
+    pub name: String,
+    pub standing: Standing,
+    pub(crate) figures: [Option<Figure>; CHARTED.len()],
+}
+
+impl BotSummary {
+    pub fn win_rate(&self) -> Option<Figure> {
+        self.figures[0]
+    }
+}
+
+impl CellSummary {
+    fn of(record: &Record) -> Self {
+        let bots = record.bots.iter().map(|bot| BotSummary {
+            name: bot.name.clone(),
+            standing: bot.standing.clone(),
+            figures: CHARTED.map(|(metric, _)| bot.figure(metric)),
+        });
+        let Record { duels, digest, is_precise, .. } = *record;
+        Self { duels, digest, is_precise, bots: bots.collect() }
+    }
+
+    pub fn bot(&self, name: &str) -> Option<&BotSummary> {
+        self.bots.iter().find(|bot| bot.name == name)
+    }
+
+    /// That of its worst bot.
+    pub fn fairness(&self) -> Fairness {
+        self.bots.iter().map(|bot| bot.standing.fairness).max().unwrap_or_default()
+    }
+
+    /// The budgets behind that verdict.
+    pub fn reasons(&self) -> String {
+        let worst = self.bots.iter().filter(|bot| bot.standing.fairness == self.fairness());
+        worst.flat_map(|bot| bot.standing.reasons.clone()).collect::<Vec<_>>().join("; ")
+    }
+}
+
+/// Starts a row with a cell's labels. A negative number is not taken for a formula.
+fn start_row<'a>(table: &'a mut Table, labels: &[(&str, bool)]) -> &'a mut Table {
+    labels.iter().fold(table, |table, &(label, is_number)| match is_number {
+        true => table.number(label),
+        false => table.text(label),
+    })
+}
+
+impl Outcome {
+    /// Writes every file from the records, which come in the order of the cells.
+    pub(crate) fn commit(
+        folder: Folder,
+        plan: &Plan,
+        records: impl Iterator<Item = Result<Record, Error>>,
+    ) -> Result<Self, Error> {
+        let header = |rest: &[&str]| Table::new(plan.columns().iter().chain(rest)).into_bytes();
+        let (mut rows, mut verdicts) = (folder.create("sweep.csv")?, folder.create("cells.csv")?);
+        rows.append(&header(&SummaryRow::HEADER))?;
+        verdicts.append(&header(&["duels", "digest", "fairness", "budgets"]))?;
+        let (mut cells, mut effects, mut previous) = (Vec::new(), Vec::new(), None);
+        for record in records {
+            let record = record?;
+            let labels = plan.labels(record.cell).into_iter();
+            let labels: Vec<_> = labels.map(|it| (it, range::amount(it).is_ok())).collect();
+            let mut table = Table::without_header();
+            for row in record.bots.iter().flat_map(|bot| bot.summary()) {
+                row.write(start_row(&mut table, &labels));
+            }
+            rows.append(&table.into_bytes())?;
+
+            let (cell, mut table) = (CellSummary::of(&record), Table::without_header());
+            start_row(&mut table, &labels).number(cell.duels);
+            table.number(format_args!("{:016x}", cell.digest)).text(cell.fairness().name());
+            table.text(&cell.reasons()).end_row();
+            verdicts.append(&table.into_bytes())?;
+            cells.push(cell);
+
+            if let (Layout::Sensitivity(nudges), Some(down)) = (&plan.layout, &previous)
+                && record.cell % 2 == 0
+            {
+                effects.push(Effect::between(&nudges[record.cell / 2 - 1], down, &record));
+            }
+            previous = Some(record);
+        }
+        assert_eq!(cells.len(), plan.cells(), "every cell has one record");
+        rows.close()?;
+        verdicts.close()?;
+
+        let outcome = Self { plan: plan.clone(), cells, effects: sensitivity::ranked(&effects) };
+        let is_sensitivity = |plan: &Plan| matches!(plan.layout, Layout::Sensitivity(_));
+        if is_sensitivity(plan) {
+            folder.write(SENSITIVITY, &sensitivity::table(&outcome.effects))?;
+        }
+        folder.write("report.html", page::report(&outcome).as_bytes())?;
+        folder.write_json(PLAN, plan)?;
+        let (out, earlier) =
+            (folder.path().to_owned(), stored::read_json(&folder.path().join(PLAN)));
+        folder.commit()?;
+        if earlier.is_ok_and(|earlier| is_sensitivity(&earlier)) && !is_sensitivity(plan) {
+            stored::remove_if_there(&out.join(SENSITIVITY))?;
+        }
+        Ok(outcome)
+    }
+
+    /// Every bot of any cell, in the order in which they first play.
+    pub fn bots(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        for bot in self.cells.iter().flat_map(|cell| &cell.bots) {
+            if !names.contains(&bot.name.as_str()) {
+                names.push(bot.name.as_str());
+            }
+        }
+        names
+    }
+
+    pub fn duels(&self) -> u64 {
+        self.cells.iter().map(|cell| cell.duels * cell.bots.len() as u64).sum()
+    }
+
+    /// How many cells have this verdict.
+    pub fn count(&self, fairness: Fairness) -> u64 {
+        self.cells.iter().filter(|cell| cell.fairness() == fairness).count() as u64
+    }
+
+    /// How the cells stand against the fairness budgets, in a sentence.
+    pub fn verdict(&self) -> String {
+        let all = self.cells.len();
+        match [Fairness::Fail, Fairness::Inconclusive].map(|fairness| self.count(fairness)) {
+            [0, 0] => "Every cell is inside the fairness budgets".into(),
+            [0, unsure] => format!(
+                "No cell is shown to break a fairness budget, but {unsure} of {all} had too few duels or hits to tell"
+            ),
+            [broken, 0] => format!("A fairness budget is broken in {broken} of {all} cells"),
+            [broken, unsure] => format!(
+                "A fairness budget is broken in {broken} of {all} cells, and {unsure} had too few duels or hits to tell"
+            ),
+        }
+    }
+}
