@@ -9,7 +9,7 @@ use crate::actor::Actor;
 use crate::frames::{self, Crowding, FrameCost};
 use crate::rig::Rig;
 use crate::tape::{Recorder, Tape};
-use crate::worst::{Suspect, Suspects};
+use crate::worst::Suspects;
 use crate::{Clock, Evictor, Stage, StageLatencies, WorstTick};
 
 /// Each bot's duels in one variant's turn: milliseconds, so that all meet the same machine.
@@ -184,7 +184,8 @@ impl<'a> Bench<'a> {
         }
         let end = self.profile_start.elapsed();
         for (tape, wholes) in tapes.iter().zip(&wholes) {
-            self.time_stages(tape, wholes)?;
+            let least = self.time_stages(tape, wholes)?;
+            self.suspects.screen(&mut self.rig, tape, wholes, least)?;
         }
 
         if self.intervals.last().is_none_or(|last| last.length >= INTERVAL) {
@@ -207,9 +208,11 @@ impl<'a> Bench<'a> {
         Ok(())
     }
 
-    fn time_stages(&mut self, tape: &Tape, wholes: &[u64]) -> Result<(), Error> {
+    /// Gives the lesser of each tick's two times.
+    fn time_stages(&mut self, tape: &Tape, wholes: &[u64]) -> Result<Vec<u64>, Error> {
+        let mut least = wholes.to_vec();
         let mut actor = Actor::new(&self.variant.contest, tape);
-        for (tick, &observed_ns) in (0..).zip(wholes) {
+        for least_ns in &mut least {
             let interrupts_before = actor.enemy.work().interrupts;
             self.rig.time_stages(&mut actor)?;
             let was_interrupted = actor.enemy.work().interrupts > interrupts_before;
@@ -219,10 +222,9 @@ impl<'a> Bench<'a> {
                     self.by_bot[tape.bot].record(stage, nanoseconds);
                 }
             }
-            let suspect = Suspect { bot: tape.bot, duel: tape.duel, tick, observed_ns };
-            self.suspects.consider(suspect, self.rig.laps.total_ns());
+            *least_ns = self.rig.laps.total_ns().min(*least_ns);
         }
-        Ok(())
+        Ok(least)
     }
 
     /// Times evenly spaced decisions of each bot, each after the caches were emptied.

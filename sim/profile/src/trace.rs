@@ -124,10 +124,12 @@ fn microseconds(nanoseconds: u64) -> f64 {
 }
 
 fn slice(name: &str, thread: u32, start_ns: u64, length_ns: u64, details: Value) -> Value {
+    // As a difference, so that a reader who adds them as floats finds no overlap with the next.
+    let (start, end) = (microseconds(start_ns), microseconds(start_ns + length_ns));
     json!({
         "name": name, "cat": if thread == AI_THREAD { "ai" } else { "move" }, "ph": "X",
         "pid": 1, "tid": thread,
-        "ts": microseconds(start_ns), "dur": microseconds(length_ns), "args": details,
+        "ts": start, "dur": end - start, "args": details,
     })
 }
 

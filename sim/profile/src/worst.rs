@@ -14,8 +14,11 @@ use crate::rig::Rig;
 use crate::tape::{Recorder, Tape};
 use crate::{Evictor, Stage};
 
-/// Ticks kept for being slow in both passes. Noise seldom strikes one tick twice.
-const SLOW_TWICE: usize = 32;
+/// Ticks kept for being slow in every pass.
+const ALWAYS_SLOW: usize = 32;
+/// Passes, beyond the two that every duel has, that a tick must stay slow in to be kept. Noise
+/// strikes some of a million ticks twice, and those would crowd out the truly slow.
+const EXTRA_PASSES: usize = 4;
 /// Ticks kept for being slow when timed whole, so that the raw maximum is explained.
 const SLOW_ONCE: usize = 8;
 /// Each of these is odd, to have a median.
@@ -24,11 +27,11 @@ const SPLIT_REPEATS: usize = 5;
 const COLD_REPEATS: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Suspect {
-    pub bot: usize,
-    pub duel: u64,
-    pub tick: u32,
-    pub observed_ns: u64,
+struct Suspect {
+    bot: usize,
+    duel: u64,
+    tick: u32,
+    observed_ns: u64,
 }
 
 #[derive(Default)]
@@ -36,18 +39,24 @@ struct Slowest<const COUNT: usize>(BinaryHeap<Reverse<(u64, Suspect)>>);
 
 impl<const COUNT: usize> Slowest<COUNT> {
     #[inline]
+    fn would_keep(&self, nanoseconds: u64) -> bool {
+        self.0.len() < COUNT || self.0.peek().is_some_and(|least| least.0.0 < nanoseconds)
+    }
+
+    #[inline]
     fn offer(&mut self, nanoseconds: u64, suspect: Suspect) {
-        if self.0.len() < COUNT {
+        if self.would_keep(nanoseconds) {
             self.0.push(Reverse((nanoseconds, suspect)));
-        } else if let Some(mut least) = self.0.peek_mut().filter(|it| it.0.0 < nanoseconds) {
-            *least = Reverse((nanoseconds, suspect));
+            if self.0.len() > COUNT {
+                self.0.pop();
+            }
         }
     }
 }
 
 #[derive(Default)]
 pub(crate) struct Suspects {
-    twice: Slowest<SLOW_TWICE>,
+    always: Slowest<ALWAYS_SLOW>,
     once: Slowest<SLOW_ONCE>,
 }
 
@@ -80,14 +89,45 @@ pub struct WorstTick {
 }
 
 impl Suspects {
-    #[inline]
-    pub fn consider(&mut self, suspect: Suspect, second_pass_ns: u64) {
-        self.twice.offer(suspect.observed_ns.min(second_pass_ns), suspect);
-        self.once.offer(suspect.observed_ns, suspect);
+    /// Keeps the slowest ticks of a duel, given the first time of each and its least so far.
+    pub fn screen(
+        &mut self,
+        rig: &mut Rig<'_>,
+        tape: &Tape,
+        observed: &[u64],
+        least: Vec<u64>,
+    ) -> Result<(), Error> {
+        self.screen_with(tape, observed, least, |least| {
+            let mut actor = Actor::new(rig.contest, tape);
+            for least_ns in least {
+                *least_ns = rig.time_tick(&mut actor)?.min(*least_ns);
+            }
+            Ok(())
+        })
+    }
+
+    fn screen_with(
+        &mut self,
+        tape: &Tape,
+        observed: &[u64],
+        mut least: Vec<u64>,
+        mut time_again: impl FnMut(&mut [u64]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        for _ in 0..EXTRA_PASSES {
+            if least.iter().max().is_some_and(|&slowest_ns| self.always.would_keep(slowest_ns)) {
+                time_again(&mut least)?;
+            }
+        }
+        for ((tick, &observed_ns), least_ns) in (0..).zip(observed).zip(least) {
+            let suspect = Suspect { bot: tape.bot, duel: tape.duel, tick, observed_ns };
+            self.always.offer(least_ns, suspect);
+            self.once.offer(observed_ns, suspect);
+        }
+        Ok(())
     }
 
     fn into_set(self) -> BTreeSet<Suspect> {
-        self.twice.0.into_iter().chain(self.once.0).map(|Reverse((_, suspect))| suspect).collect()
+        self.always.0.into_iter().chain(self.once.0).map(|Reverse((_, suspect))| suspect).collect()
     }
 
     /// Times each again, and puts the costliest first.
@@ -214,20 +254,23 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_tick_that_is_always_slow_is_kept_among_a_thousand_slower_accidents() {
+    fn a_tick_that_is_a_little_slow_is_kept_among_a_thousand_that_noise_struck_twice() {
         let mut suspects = Suspects::default();
-        for tick in 0..5000 {
-            let (observed_ns, second_pass_ns) = match tick % 5 {
-                _ if tick == 2502 => (900, 950),
-                0 => (1_000_000 + u64::from(tick), 100),
-                1 => (100, 2_000_000),
-                _ => (100, 100),
+        for duel in 0..100 {
+            let cost = |tick: u64| -> u64 { if (duel, tick) == (61, 3) { 150 } else { 100 } };
+            let noisy =
+                |tick: u64| if tick % 5 == 0 { 1000 + 50 * duel + tick } else { cost(tick) };
+            let observed: Vec<u64> = (0..50).map(noisy).collect();
+            let quiet_pass = |least: &mut [u64]| {
+                (0..).zip(least).for_each(|(tick, least_ns)| *least_ns = cost(tick));
+                Ok(())
             };
-            suspects.consider(Suspect { bot: 0, duel: 0, tick, observed_ns }, second_pass_ns);
+            let tape = Tape { duel, ..Tape::default() };
+            suspects.screen_with(&tape, &observed, observed.clone(), quiet_pass).unwrap();
         }
-        let ticks: Vec<_> = suspects.into_set().iter().map(|it| it.tick).collect();
-        assert!(ticks.contains(&2502), "the slow tick was lost");
-        assert!(ticks.contains(&4995), "the raw maximum was lost");
-        assert!(ticks.len() <= SLOW_TWICE + SLOW_ONCE);
+        let kept: Vec<_> = suspects.into_set().iter().map(|it| (it.duel, it.tick)).collect();
+        assert!(kept.contains(&(61, 3)), "the slow tick was lost");
+        assert!(kept.contains(&(99, 45)), "the raw maximum was lost");
+        assert!(kept.len() <= ALWAYS_SLOW + SLOW_ONCE);
     }
 }
