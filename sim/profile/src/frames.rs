@@ -18,7 +18,7 @@ pub const FRAMES: usize = 2000;
 const WARM_PASSES: usize = 3;
 const COLD_PASSES: usize = 5;
 /// Emptying the caches takes milliseconds, so only the heaviest frames are timed cold.
-const COLD_FRAMES: usize = 16;
+const COLD_FRAMES: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Schedule {

@@ -1,5 +1,6 @@
 //! The clock and the caches.
 
+use std::cell::Cell;
 use std::hint::black_box;
 use std::time::Instant;
 
@@ -41,15 +42,15 @@ pub(crate) fn median(values: &mut [u64]) -> u64 {
     *values.select_nth_unstable(values.len() / 2).1
 }
 
-/// Stands in for the rest of a game's frame, by reading more memory than the caches hold.
-pub struct Evictor(Vec<u8>);
+/// Stands in for the rest of a game's frame, by writing more memory than the caches hold. Reading
+/// is not enough: a last-level cache shields its busy lines from a scan.
+pub struct Evictor(Vec<Cell<u8>>);
 
 impl Evictor {
     const CACHE_LINE_BYTES: usize = 64;
 
     pub fn new(mebibytes: usize) -> Self {
-        // Pages of zeros would all be one page.
-        Self(vec![1; mebibytes << 20])
+        Self(vec![Cell::new(1); mebibytes << 20])
     }
 
     pub fn mebibytes(&self) -> usize {
@@ -57,8 +58,9 @@ impl Evictor {
     }
 
     pub(crate) fn evict(&self) {
-        let lines = black_box(&self.0).chunks_exact(Self::CACHE_LINE_BYTES);
-        black_box(lines.fold(0, |sum, line| sum ^ line[0]));
+        for line in black_box(&self.0).chunks_exact(Self::CACHE_LINE_BYTES) {
+            line[0].set(1);
+        }
         // The clock was evicted too, and fetching it again is no cost of the AI's.
         black_box(nanoseconds_since(Instant::now()));
     }

@@ -28,7 +28,7 @@ impl Profile<'_> {
 
     pub fn method(&self) -> String {
         format!(
-            "Every time includes one read of the clock, which costs {}. Cold means after reading {} MiB.",
+            "Every time includes one read of the clock, which costs {}. Cold means after writing {} MiB.",
             time(self.clock.read_ns),
             self.evicted_mebibytes
         )

@@ -43,8 +43,8 @@ pub struct Arguments {
     /// Write the duel with the costliest tick as Chrome trace JSON, for Perfetto
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
-    /// The memory to read before a cold figure. Keep it at twice the CPU's largest cache or more
-    #[arg(long, value_name = "MIB", default_value_t = 64, value_parser = RangedU64ValueParser::<usize>::new().range(1..=4096))]
+    /// The memory to write before a cold figure. Keep it at four times the CPU's largest cache or more
+    #[arg(long, value_name = "MIB", default_value_t = 128, value_parser = RangedU64ValueParser::<usize>::new().range(1..=4096))]
     evict_mib: usize,
     #[command(flatten)]
     crowd: CrowdFlags,

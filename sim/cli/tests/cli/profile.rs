@@ -29,7 +29,7 @@ fn count_of(sandbox: &Sandbox, stage: &str) -> u64 {
     total(&rows, "count")
 }
 
-/// A soldier whose script, about once in 200 ticks, sums 60,000 numbers.
+/// A soldier whose script, at 3% of the player's attacks, sums 60,000 numbers.
 fn write_brooder(sandbox: &Sandbox) {
     let normal = serde_json::to_string(&scenario("normal")).unwrap();
     let rest = "scripts.brooder = 'brooder.luau'\nai.steps = [{ script = 'brooder' }]";
@@ -48,7 +48,7 @@ fn write_brooder(sandbox: &Sandbox) {
 
 #[test]
 fn a_profile_times_every_tick_and_decision_of_the_duels_that_run_plays() {
-    for name in ["normal", "boss", "skirmisher"] {
+    for name in ["normal", "boss", "skirmisher", "scripted"] {
         let sandbox = Sandbox::new();
         small(&sandbox, name, &["--engine", "builtin"]).exits(0).prints(&["one read of the clock"]);
         sandbox.play(name, 6, "run", &["--bots", "casual"]);
@@ -69,6 +69,26 @@ fn a_profile_times_every_tick_and_decision_of_the_duels_that_run_plays() {
         );
         assert!(sandbox.read("out/report.html").contains("<polyline"));
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_shell_can_run_the_replay_command_of_a_worst_tick() {
+    let sandbox = Sandbox::new();
+    write_brooder(&sandbox);
+    let flags = ["--duels", "2", "--engine", "builtin", "--seed", "9", "--set", "enemy.health=90"];
+    profile(&sandbox, "it's mine.toml", &flags).exits(0);
+    sandbox.ok(&[&["run", "it's mine.toml", "--out", "run"], &flags[..]].concat());
+    let worst = &sandbox.rows("out/timing/worst.csv")[0];
+    let duels = sandbox.rows("run/duels.csv");
+    let is_same = |row: &&Row| row["bot"] == worst["bot"] && row["duel"] == worst["duel"];
+    let digest = &duels.iter().find(is_same).unwrap()["digest"];
+
+    let line = format!("sparring() {{ \"$BINARY\" \"$@\"; }}; {}", worst["replay"]);
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &line]).env("BINARY", env!("CARGO_BIN_EXE_sparring"));
+    let replay = Finished::of(shell.current_dir(sandbox.path(""))).exits(0);
+    replay.prints(&[digest, &worst["tick"], "script:brooder"]);
 }
 
 /// Keeps every core busy until it is dropped.
