@@ -52,6 +52,9 @@ pub(super) fn prove(case: &Case<'_>, verdict: Verdict) -> Hit {
         brief.push(summary(name, directions));
         full.extend(by_direction(name, directions));
     }
+    if escapes.last().is_some_and(|last| last.tick > case.hit_tick) {
+        brief.push("a player who waited would have been reached later".into());
+    }
     Hit {
         tick: case.hit_tick,
         attack: case.rules.move_of(Side::Enemy, case.strike.move_id).name.clone(),
@@ -76,8 +79,10 @@ fn sentence(case: &Case<'_>, verdict: Verdict, escapes: &str) -> String {
         Verdict::Avoidable => return format!("avoidable: {escapes}"),
         Verdict::Unreactable => {
             let tick = case.reaction_tick();
+            let lack =
+                if tick > case.hit_tick { "it landed before" } else { "no escape was left by" };
             return format!(
-                "unreactable: no escape was left by tick {tick}, the first on which a player could react. Foreseeing it: {escapes}"
+                "unreactable: {lack} tick {tick}, the first on which a player could react. Foreseeing it: {escapes}"
             );
         }
         Verdict::Unavoidable(cause) => cause,

@@ -164,10 +164,13 @@ impl Gate {
             (Tone::Good, format!("The gate passed {all}"), &failed)
         };
         let needed = open.iter().filter_map(|check| check.duels_needed).reduce(f64::max);
+        let has_several = self.0.iter().any(|check| check.scenario != self.0[0].scenario);
         let detail = html! {
             ul {
                 @if self.0.is_empty() { li { "No limit applies, so nothing was shown." } }
-                @for check in leading.iter().take(MOST_SENTENCES) { li { (check.sentence()) } }
+                @for check in leading.iter().take(MOST_SENTENCES) {
+                    li { @if has_several { "In " (check.scenario) ", " } (check.sentence()) }
+                }
                 @if let Some(duels) = needed.filter(|_| failed.is_empty()) {
                     li { "About " (count(duels as u64)) " duels for each bot would settle it." }
                 }
