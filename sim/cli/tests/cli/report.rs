@@ -104,10 +104,9 @@ fn a_gate_s_report_links_to_each_scenario() {
 
 #[test]
 fn the_verdict_comes_first_and_claims_no_more_than_the_duels_show() {
-    let idle = "policy.actions=['idle','idle2','idle3','idle4','idle5','idle6','idle7']";
-    let waits: Vec<_> =
-        (2..8).map(|n| format!("--set=acts.idle{n}.steps=[{{wait='1s'}}]")).collect();
-    let waits: Vec<_> = waits.iter().map(String::as_str).chain(["--set", idle]).collect();
+    let attacks = ["light_attack", "heavy_attack", "guard_break", "ranged"];
+    let waits = attacks.map(|act| format!("--set=acts.{act}.steps=[{{wait='1s'}}]"));
+    let waits = waits.each_ref().map(String::as_str);
     for (name, duels, flags, expected) in [
         ("normal", 512, &[][..], "This fight is fair"),
         ("normal", 2, &["--bots", "expert"], "Too close to call it fair"),
