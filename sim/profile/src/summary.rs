@@ -96,11 +96,12 @@ impl Measured<'_> {
 
     pub fn worst_headline(&self) -> String {
         let worst = &self.worst[0];
-        format!(
-            "The costliest tick takes {}, and {} cold",
-            time(worst.repeatable_ns),
-            time(worst.cold_ns)
-        )
+        let (warm, cold) = (time(worst.repeatable_ns), time(worst.cold_ns));
+        let collected = match self.worst_case_ns() {
+            worst_ns if worst_ns == worst.repeatable_ns => String::new(),
+            worst_ns => format!(", or {} warm with a garbage collection", time(worst_ns)),
+        };
+        format!("The costliest tick takes {warm}, and {cold} cold{collected}")
     }
 
     /// Where that tick's time goes, and what to make of the raw maximum.
