@@ -27,13 +27,13 @@ impl fmt::Display for Origin {
     }
 }
 
-/// Every mistake that was found, one to a line, in the order of files and lines.
+/// Every mistake that was found, each starting a line, in the order of files and lines.
 #[derive(Clone, Debug, Default)]
 pub struct Problems(Vec<(Origin, String)>);
 
 impl Problems {
     pub(crate) fn add(&mut self, origin: Origin, message: impl Into<String>) {
-        let problem = (origin, message.into().replace(['\n', '\r'], " "));
+        let problem = (origin, message.into().replace('\r', " "));
         if self.0.len() < limits::PROBLEMS && !self.0.contains(&problem) {
             let place = self.0.partition_point(|(origin, _)| *origin <= problem.0);
             self.0.insert(place, problem);
@@ -52,9 +52,10 @@ impl Problems {
         self.0.len() >= limits::PROBLEMS
     }
 
-    /// Each mistake, as `file:line: cause; fix`.
+    /// Each mistake, as `file:line: cause; fix`. Any further lines of it are indented.
     pub fn lines(&self) -> Vec<String> {
-        self.0.iter().map(|(origin, message)| format!("{origin}: {message}")).collect()
+        let indented = |message: &str| message.replace('\n', "\n  ");
+        self.0.iter().map(|(origin, message)| format!("{origin}: {}", indented(message))).collect()
     }
 }
 
