@@ -37,6 +37,7 @@ bench:
     cargo run --release -p sparring-benches
     cargo run --release -p sparring-benches --bin report
     cargo run --release -p sparring-benches --bin sweep
+    cargo run --release -p sparring-benches --bin tune
     cargo bench -p sparring-policy
     cargo build --release -p sparring
     cargo run --release -p sparring-benches --bin gate

@@ -27,5 +27,5 @@ pub use record::Figure;
 pub use sensitivity::{Effect, Nudging};
 pub use sweep::{Progress, Request, Sweep};
 
-/// The most cells in a sweep. Checking this many takes about a minute.
+/// The most cells in a sweep. It is ten times a grid of two keys in steps of 0.01.
 pub const MOST_CELLS: usize = 100_000;
