@@ -41,3 +41,10 @@ bench:
     cargo bench -p sparring-policy
     cargo build --release -p sparring
     cargo run --release -p sparring-benches --bin gate
+
+# Learn the shipped model from its teacher
+train:
+    cargo build --quiet -p sparring -p sparring-train
+    target/debug/sparring record scenarios/teacher.toml --duels 1500 --out reports/teacher.csv
+    target/debug/sparring-train imitate reports/teacher.csv --out scenarios/models/soldier.onnx \
+        --scenario scenarios/normal.toml --teacher scenarios/teacher.toml

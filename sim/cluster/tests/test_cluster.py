@@ -32,7 +32,7 @@ def results(out):
 
 
 def test_a_sweep_survives_a_killed_worker_and_needs_no_shared_disk(game):
-    model = shutil.copy(game / "models/classic.onnx", game / "other.onnx")
+    model = shutil.copy(game / "models/soldier.onnx", game / "other.onnx")
     sweep = ["sweep", "../my game/normal.toml", str(game / "hard.toml"), "--duels", "24"]
     sweep += ["--vary", "knobs.difficulty=0:1:0.1", "--vary", f"policy.model={model}"]
     subprocess.run([SPARRING, *sweep, "--out", "alone"], check=True)

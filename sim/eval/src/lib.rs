@@ -12,6 +12,7 @@ pub mod metrics;
 pub mod output;
 pub mod parallel;
 pub mod proof;
+pub mod record;
 mod replay_command;
 pub mod run;
 pub mod statistics;

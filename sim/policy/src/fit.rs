@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use crate::binding::{Binding, wrong_score_count};
-use crate::builtin::Chain;
+use crate::builtin::{Chain, Dense};
 use crate::onnx::index::Index;
 use crate::scores::Head;
 use crate::{Contract, ModelFile, runtime, work};
@@ -60,6 +60,12 @@ impl Fit {
     /// The layers that the built-in engine would run, such as `7 → 64 Relu → 7`.
     pub fn builtin_layers(&self) -> Option<String> {
         self.chain.as_ref().ok().map(Chain::to_string)
+    }
+
+    /// The weights of those layers, for the trainer, or why the model is not a plain dense network.
+    #[doc(hidden)]
+    pub fn dense_layers(&self) -> Result<Vec<Dense>, &str> {
+        self.chain.as_ref().map(|chain| chain.layers().cloned().collect()).map_err(String::as_str)
     }
 
     /// The multiply-adds of the dense layers behind one row's scores, if the graph lets them be counted.

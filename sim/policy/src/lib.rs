@@ -27,6 +27,8 @@ pub mod runtime;
 mod scores;
 mod work;
 
+#[doc(hidden)]
+pub use builtin::{Activation, Dense};
 pub use contract::{Contract, MAX_ACTIONS, MAX_FEATURES};
 pub use error::PolicyError;
 pub use file::{MAX_MODEL_BYTES, ModelFile};

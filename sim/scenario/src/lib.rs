@@ -19,7 +19,7 @@ mod thresholds;
 mod typed;
 mod units;
 
-pub use compile::{CLASSIC_ACTIONS, CLASSIC_FEATURES};
+pub use compile::{CLASSIC_ACTIONS, CLASSIC_FEATURES, Student, built_in_features};
 pub use problems::Problems;
 pub use scenario::{Build, Cause, Contender, Measure, Overrides, Scenario, Slot};
 pub use sheet::{FrameSheet, SheetMove};

@@ -11,7 +11,7 @@ use crate::files::{Files, beside};
 use crate::key::Key;
 use crate::problems::{Origin, Problems};
 use crate::sheet::lay_sheets;
-use crate::{Overrides, Scenario, limits, spec, typed};
+use crate::{Overrides, Scenario, Student, limits, spec, typed};
 
 /// A scenario as it was written. Its files are read once.
 pub struct Source {
@@ -43,6 +43,15 @@ impl Source {
 
     /// Applies the overrides, checks everything and converts it to the units of the rules.
     pub fn compile(&self, overrides: &Overrides) -> Result<Scenario, Problems> {
+        self.compile_for(overrides, None)
+    }
+
+    /// As [`compile`](Self::compile). A `student` becomes a last policy, with no slot.
+    pub fn compile_for(
+        &self,
+        overrides: &Overrides,
+        student: Option<&Student>,
+    ) -> Result<Scenario, Problems> {
         let mut notes = Notes::new(self, self.problems.clone());
         let mut root = self.document.root.clone();
         for (key, text) in &overrides.sets {
@@ -69,7 +78,7 @@ impl Source {
         let Some((file, sheets)) = typed::read(root, &mut notes).zip(sheets) else {
             return Err(notes.into_problems());
         };
-        compile::scenario(&file, overrides, sheets, notes)
+        compile::scenario(&file, overrides, sheets, student, notes)
     }
 
     /// Layers a file over those that it extends. False if it or one of them could not be read.

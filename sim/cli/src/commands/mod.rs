@@ -10,6 +10,7 @@ mod init;
 mod merge;
 mod model;
 mod profile;
+mod record;
 mod replay;
 mod report;
 mod run;
@@ -38,6 +39,7 @@ pub enum Command {
     Sweep(sweep::Arguments),
     Tune(tune::Arguments),
     Merge(merge::Arguments),
+    Record(record::Arguments),
     Init(init::Arguments),
     #[command(subcommand)]
     Model(model::Command),
@@ -62,6 +64,7 @@ impl Command {
             Self::Sweep(arguments) => arguments.execute(),
             Self::Tune(arguments) => arguments.execute(),
             Self::Merge(arguments) => arguments.execute(),
+            Self::Record(arguments) => arguments.execute(),
             Self::Init(arguments) => arguments.execute(),
             Self::Model(command) => command.execute(),
             Self::Runtime(command) => command.execute(),

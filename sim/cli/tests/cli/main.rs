@@ -8,6 +8,7 @@ mod gate;
 mod models;
 mod pages;
 mod profile;
+mod record;
 mod replay;
 mod report;
 mod run;

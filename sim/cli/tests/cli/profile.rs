@@ -212,7 +212,7 @@ fn without_the_runtime_a_warning_says_that_the_figures_flatter() {
 fn models_and_engines_are_compared_and_a_later_profile_leaves_none_of_their_files() {
     install_runtime();
     let sandbox = Sandbox::new();
-    let (first, second) = (in_repository("scenarios/models/classic.onnx"), model("torch-legacy"));
+    let (first, second) = (in_repository("scenarios/models/soldier.onnx"), model("torch-legacy"));
     let flags = ["--model", &first, "--model", &second, "--engine", "ort,builtin", "--agents", "1"];
     small(&sandbox, "normal", &flags).exits(0).prints(&["Ratios to the first"]);
     let mut rows = sandbox.rows("out/timing/ratios.csv");

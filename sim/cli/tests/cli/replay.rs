@@ -122,7 +122,7 @@ fn from_never_shows_another_duel() {
     let sandbox = Sandbox::new();
     write_scenario(&sandbox, "");
     fs::copy(model("sb3-value-and-logits"), sandbox.path("other.onnx")).unwrap();
-    fs::copy(in_repository("scenarios/models/classic.onnx"), sandbox.path("m.onnx")).unwrap();
+    fs::copy(in_repository("scenarios/models/soldier.onnx"), sandbox.path("m.onnx")).unwrap();
     sandbox.ok(&["run", "mine.toml", "--duels", "4", "--out", "out", "--model", "m.onnx"]);
 
     // No setting can take a new key away.

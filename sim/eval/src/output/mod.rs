@@ -1,5 +1,6 @@
 //! The files of a run. All but `timing/` depend on nothing but the scenario, the models and the seed.
 
+mod draft;
 mod folder;
 mod lone_file;
 mod manifest;
@@ -9,6 +10,7 @@ mod table;
 pub mod tables;
 pub mod timing;
 
+pub use draft::Draft;
 pub use folder::{Folder, StagedFile};
 pub use lone_file::LoneFile;
 pub use manifest::{MANIFEST, Manifest};

@@ -65,7 +65,7 @@ impl Chain {
         Ok(Self { hidden: builder.layers, last })
     }
 
-    fn layers(&self) -> impl Iterator<Item = &Dense> {
+    pub fn layers(&self) -> impl Iterator<Item = &Dense> {
         self.hidden.iter().chain([&self.last])
     }
 

@@ -7,7 +7,8 @@ mod network;
 
 use std::sync::Arc;
 
-pub use chain::Chain;
+pub use activation::Activation;
+pub use chain::{Chain, Dense};
 use kernel::{InstructionSet, Scratch};
 pub use network::Network;
 

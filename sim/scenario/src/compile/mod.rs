@@ -15,6 +15,7 @@ mod notes;
 mod policy;
 mod scripts;
 mod steps;
+mod student;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -23,7 +24,8 @@ use sparring_ai::expression::{Expression, Kind, Vocabulary};
 use sparring_combat::limits::{DUEL_TICKS, SPAN_TICKS};
 
 pub(crate) use notes::Notes;
-pub use policy::{CLASSIC_ACTIONS, CLASSIC_FEATURES};
+pub use policy::{CLASSIC_ACTIONS, CLASSIC_FEATURES, built_in_features};
+pub use student::Student;
 
 use crate::key::Key;
 use crate::spec::{self, Scales};
@@ -33,6 +35,7 @@ use crate::{Overrides, Problems, Scenario, limits};
 struct Compiler<'a> {
     file: &'a spec::File,
     notes: Notes<'a>,
+    student: Option<&'a Student>,
     tick_hz: u32,
     time_limit_ticks: u32,
     scales: Scales,
@@ -48,6 +51,7 @@ pub(crate) fn scenario<'a>(
     file: &'a spec::File,
     overrides: &Overrides,
     sheets: Vec<PathBuf>,
+    student: Option<&'a Student>,
     mut notes: Notes<'a>,
 ) -> Result<Scenario, Problems> {
     if !names::check(file, &mut notes) {
@@ -56,6 +60,7 @@ pub(crate) fn scenario<'a>(
     let source = notes.source;
     let mut compiler = Compiler {
         file,
+        student,
         tick_hz: file.tick_hz.0,
         time_limit_ticks: 0,
         scales: knobs::scales(file, &mut notes),

@@ -49,6 +49,11 @@ const BUILT_IN_FEATURES: [(&str, &str, f64); 14] = [
     ("phase", "phase_index", 1.0),
 ];
 
+/// The features that every scenario offers, the classic seven first.
+pub fn built_in_features() -> impl Iterator<Item = &'static str> {
+    BUILT_IN_FEATURES.iter().map(|(name, ..)| *name)
+}
+
 impl spec::File {
     /// Each policy with its slot's name and its key, in the order of their places.
     pub(super) fn slots(&self) -> impl Iterator<Item = (&str, Key, &spec::Policy)> + Clone {
@@ -62,7 +67,7 @@ impl spec::File {
 }
 
 /// The features and actions that the scenario defines, whether or not a model asks for them.
-struct Offer {
+pub(super) struct Offer {
     features: Named<Feature>,
     actions: Named<Action>,
 }
@@ -112,6 +117,7 @@ impl Compiler<'_> {
             slots.extend(self.slot(&key, written, model, &offer, &mut policy));
             policies.push(policy);
         }
+        policies.extend(self.student.map(|student| self.student(student, &offer, &policies)));
         (policies, slots)
     }
 
@@ -273,7 +279,7 @@ impl Compiler<'_> {
     }
 
     /// The scenario's own feature, else a built-in one, else a knob.
-    fn feature(
+    pub(super) fn feature(
         &mut self,
         key: &Key,
         name: &str,
@@ -289,9 +295,8 @@ impl Compiler<'_> {
                 Some(&(_, value, scale)) => (value.into(), scale, 1.0),
                 None if file.knobs.contains_key(name) => (format!("knobs.{name}"), 1.0, f64::MAX),
                 None => {
-                    let known = BUILT_IN_FEATURES
-                        .iter()
-                        .map(|(name, ..)| *name)
+                    let known = built_in_features()
+                        .map(|name| name as &str)
                         .chain(file.features.keys().map(String::as_str));
                     let advice = nearest(name, known);
                     self.notes.problem(
@@ -325,7 +330,7 @@ impl Compiler<'_> {
         Some(action(name, act, condition))
     }
 
-    fn action(&mut self, key: &Key, name: &str, offer: &Offer) -> Option<Action> {
+    pub(super) fn action(&mut self, key: &Key, name: &str, offer: &Offer) -> Option<Action> {
         let file = self.file;
         if file.actions.contains_key(name) {
             return offer.actions.get(name).cloned();

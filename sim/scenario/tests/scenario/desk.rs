@@ -36,8 +36,11 @@ impl Desk {
     pub fn new() -> Self {
         let desk = Self(tempfile::tempdir().unwrap());
         desk.write("base.toml", BASE);
-        fs::copy(repository().join("scenarios/models/classic.onnx"), desk.path("classic.onnx"))
-            .unwrap();
+        fs::copy(
+            repository().join("sim/policy/tests/models/torch-legacy.onnx"),
+            desk.path("classic.onnx"),
+        )
+        .unwrap();
         desk
     }
 

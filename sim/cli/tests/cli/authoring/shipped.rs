@@ -41,7 +41,12 @@ fn every_act_and_interrupt_of_the_boss_and_the_skirmisher_runs() {
         for table in ["acts", "interrupts"] {
             for part in resolved[table].as_object().unwrap().keys() {
                 let swap = format!("{table}.{part}.steps=[{{ attack = 'probe' }}]");
-                sandbox.play_file("probed.toml", 40, "out", &["--bots", "skilled", "--set", &swap]);
+                sandbox.play_file(
+                    "probed.toml",
+                    120,
+                    "out",
+                    &["--bots", "skilled", "--set", &swap],
+                );
                 assert!(
                     sandbox.total("out/moves.csv", "uses", &[("move", "probe")]) > 0.0,
                     "{name}: {part}"
