@@ -258,8 +258,9 @@ mod tests {
         let mut suspects = Suspects::default();
         for duel in 0..100 {
             let cost = |tick: u64| -> u64 { if (duel, tick) == (61, 3) { 150 } else { 100 } };
-            let noisy =
-                |tick: u64| if tick % 5 == 0 { 1000 + 50 * duel + tick } else { cost(tick) };
+            let noisy = |tick: u64| {
+                if tick.is_multiple_of(5) { 1000 + 50 * duel + tick } else { cost(tick) }
+            };
             let observed: Vec<u64> = (0..50).map(noisy).collect();
             let quiet_pass = |least: &mut [u64]| {
                 (0..).zip(least).for_each(|(tick, least_ns)| *least_ns = cost(tick));
