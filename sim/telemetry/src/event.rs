@@ -10,6 +10,7 @@ pub(crate) const CONTROL_LOST: &str = "player_control_lost";
 pub(crate) const CONTROL_REGAINED: &str = "player_control_regained";
 pub(crate) const HIT: &str = "player_hit";
 pub(crate) const TYPES: [&str; 4] = [ATTACK_START, CONTROL_LOST, CONTROL_REGAINED, HIT];
+pub(crate) const REASONS: [&str; 3] = ["hitstun", "grab", "knockdown"];
 
 /// Events sort by all that they hold, so the order of a log's lines can change nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -22,9 +22,10 @@ pub(crate) enum Field {
     Telegraph,
     WasEvadePossible,
     Cause,
+    Reason,
 }
 
-const NAMES: [&str; 10] = [
+const NAMES: [&str; 11] = [
     "type",
     "t",
     "duel",
@@ -35,6 +36,7 @@ const NAMES: [&str; 10] = [
     "telegraphMs",
     "wasEvadePossible",
     "cause",
+    "reason",
 ];
 
 impl Field {

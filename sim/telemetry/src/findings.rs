@@ -12,13 +12,15 @@ use sparring_scenario::Measure;
 
 use crate::fields::text_of;
 use crate::log::{Duels, Log};
-use crate::moments::{Evidence, Incident, Reader};
+use crate::moments::{Evidence, Incident, LONGEST_STUN_SECONDS, Reader};
 use crate::time::{MICROS_PER_SECOND, milliseconds};
 
 /// A metric has an interval only if this many duels bear on it. The interval comes from the spread
 /// between blocks of duels, and blocks that are empty or hold one duel understate that.
 pub const LEAST_DUELS: u64 = 2 * BLOCKS as u64;
 
+/// No game attacks this often or warns this briefly, so such times were written in seconds.
+const IMPLAUSIBLE_MICROS: u64 = 10_000;
 const UNAVOIDABLE: &str = "unavoidable_hit_rate";
 /// A log gives neither a duel's length and outcome nor the state that a proof needs.
 const RATIOS: [&str; 4] =
@@ -135,13 +137,24 @@ impl Findings {
                 self.summary.retain(|row| having > 0 || row.metric != metric);
             }
         }
-        let Evidence { losses, regains, stray_regains, .. } = *evidence;
+        let Evidence { losses, regains, stray_regains, long_stuns, .. } = *evidence;
+        let between_attacks = evidence.total_micros.checked_div(attacks.saturating_sub(self.duels));
+        let is_implausible = |micros: u64| (1..IMPLAUSIBLE_MICROS).contains(&micros);
         let warnings = [
             (hits > 0 && losses + regains == 0).then(|| {
                 "the player is hit and never loses control. If the game has stuns, log them: without them every attack looks fair".into()
             }),
             (losses > self.duels && regains == 0).then(|| {
                 "control is lost and never regained. Log `player_control_regained`: without it a stun never ends".into()
+            }),
+            (long_stuns > 0).then(|| {
+                format!("{long_stuns} of {losses} stuns last over {LONGEST_STUN_SECONDS} s. If a `player_control_regained` is missing, the hits that follow count as a stunlock")
+            }),
+            between_attacks.is_some_and(is_implausible).then(|| {
+                "attacks come under 10 ms apart, so `t` may be in seconds. Write milliseconds".into()
+            }),
+            is_implausible(evidence.longest_telegraph_micros).then(|| {
+                "every `telegraphMs` is under 10, so it may be in seconds. Write milliseconds".into()
             }),
             (stray_regains > 0).then(|| {
                 format!("{stray_regains} of {regains} returns of control follow no loss of it. Each still starts a recovery grace")

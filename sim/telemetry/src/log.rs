@@ -8,8 +8,9 @@ use std::path::Path;
 
 use serde_json::value::RawValue;
 use sparring_eval::Error;
+use sparring_sheet::find_name;
 
-use crate::event::{Event, TYPES};
+use crate::event::{Event, Kind, REASONS, TYPES};
 use crate::fields::{Field, Fields, shown};
 
 /// The largest log, which is about two million events.
@@ -77,6 +78,8 @@ pub(crate) struct Log<'a> {
     /// The events that are earlier than the one written before them in their duel.
     backward: u64,
     unknown_types: BTreeMap<Cow<'a, str>, u64>,
+    /// The first reason for a loss of control that is not one of ours.
+    unknown_reason: Option<Cow<'a, str>>,
 }
 
 impl<'a> Log<'a> {
@@ -114,6 +117,10 @@ impl<'a> Log<'a> {
         };
         let (bot, duel) = (fields.label(Field::Bot)?, fields.label(Field::Duel)?);
         self.events += 1;
+        if event.kind == Kind::ControlLost && self.unknown_reason.is_none() {
+            self.unknown_reason =
+                fields.text(Field::Reason).filter(|it| find_name(&REASONS, it).is_none());
+        }
         self.without_bot += u64::from(bot.is_none());
         self.without_duel += u64::from(duel.is_none());
         let duels = self.bots.entry(bot.unwrap_or(DEFAULT_BOT.into())).or_default();
@@ -142,6 +149,9 @@ impl<'a> Log<'a> {
             }),
             (without_bot > 0 && without_bot < events).then(|| {
                 format!("`bot` is missing from {without_bot} of {events} events, which count under `{DEFAULT_BOT}`")
+            }),
+            self.unknown_reason.as_ref().map(|reason| {
+                format!("control is lost for the reason `{}`, which counts as a stun. Log only `{}`: blockstun is no loss of control", shown(reason), REASONS.join("`, `"))
             }),
             (backward > 0).then(|| {
                 format!("`t` goes back within a duel at {backward} of {events} events, so they were sorted. If the clock restarts with each fight, give each its own `duel`")

@@ -7,6 +7,9 @@ use sparring_scenario::{Cause, Measure};
 use crate::event::{Event, Kind};
 use crate::time::MICROS_PER_SECOND;
 
+/// Longer than any stun that a player would sit through.
+pub(crate) const LONGEST_STUN_SECONDS: u64 = 5;
+
 /// A moment that a designer should look at.
 pub(crate) struct Incident<'a> {
     /// For a chain, the time of its first hit and the attack of its second, as in a run.
@@ -27,6 +30,11 @@ pub(crate) struct Evidence {
     pub regains: u64,
     /// Returns of control that, in the middle of a duel, follow no loss of it.
     pub stray_regains: u64,
+    /// Stuns that were still on [`LONGEST_STUN_SECONDS`] after they began.
+    pub long_stuns: u64,
+    /// From each duel's first event to its last.
+    pub total_micros: u64,
+    pub longest_telegraph_micros: u64,
 }
 
 pub(crate) struct Reader<'a, 'b> {
@@ -37,6 +45,8 @@ pub(crate) struct Reader<'a, 'b> {
     control: Control,
     /// None until the log says: it may begin in the middle of a stun.
     has_control: Option<bool>,
+    /// When the present stun began, until it is counted as too long.
+    lost_at: Option<u64>,
     counters: Counters,
     incidents: Vec<Incident<'a>>,
     /// What the present run of hits is reported as, if it becomes a chain.
@@ -58,6 +68,7 @@ impl<'a, 'b> Reader<'a, 'b> {
             evidence,
             control: Control::new(Thresholds::new(measure, MICROS_PER_SECOND)),
             has_control: None,
+            lost_at: None,
             counters: Counters::default(),
             incidents: Vec::new(),
             run: None,
@@ -76,6 +87,8 @@ impl<'a, 'b> Reader<'a, 'b> {
                 moment.split_at(if is_blink { moment.partition_point(is_regain) } else { 0 });
             first.iter().chain(last).for_each(|event| self.note(time, event));
         }
+        let span = events.first().zip(events.last()).map(|(a, b)| a.micros.abs_diff(b.micros));
+        self.evidence.total_micros = self.evidence.total_micros.saturating_add(span.unwrap_or(0));
         let ended = self.control.finish();
         self.count_chain(ended);
         self.incidents.sort_by_key(|incident| incident.event.micros);
@@ -83,8 +96,12 @@ impl<'a, 'b> Reader<'a, 'b> {
     }
 
     fn note(&mut self, time: u64, event: &Event<'a>) {
+        let longest = LONGEST_STUN_SECONDS * u64::from(MICROS_PER_SECOND);
+        self.evidence.long_stuns +=
+            u64::from(self.lost_at.take_if(|at| time - *at > longest).is_some());
         match event.kind {
             Kind::ControlRegained => {
+                self.lost_at = None;
                 self.evidence.regains += 1;
                 self.evidence.stray_regains += u64::from(self.has_control == Some(true));
                 self.has_control = Some(true);
@@ -92,7 +109,7 @@ impl<'a, 'b> Reader<'a, 'b> {
             }
             Kind::ControlLost => {
                 self.evidence.losses += 1;
-                self.has_control = Some(false);
+                (self.has_control, self.lost_at) = (Some(false), Some(time));
                 let ended = self.control.lose(time);
                 self.count_chain(ended);
             }
@@ -112,6 +129,8 @@ impl<'a, 'b> Reader<'a, 'b> {
         let (counters, start) = (&mut self.counters, self.control.attack(time));
         self.evidence.attacks += 1;
         self.evidence.attacks_with_telegraph += u64::from(telegraph_micros.is_some());
+        let longest = &mut self.evidence.longest_telegraph_micros;
+        *longest = telegraph_micros.unwrap_or(0).max(*longest);
         counters.attacks += 1;
         counters.attacks_during_stun += u64::from(start.is_during_stun);
         counters.min_telegraph_ticks =

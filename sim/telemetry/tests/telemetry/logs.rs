@@ -96,6 +96,10 @@ fn a_doubtful_log_gets_a_warning() {
         (story("hit 0"), "never loses control"),
         (story("lost 0, lost 900"), "never regained"),
         (story("free 0, free 900"), "1 of 2 returns"),
+        (story("lost 0, free 300, lost 900, hit 9400, hit 9900"), "1 of 2 stuns last over 5 s"),
+        (story("attack 1.5, attack 4, attack 6.2"), "`t` may be in seconds"),
+        (clean().replace("Ms\":400", "Ms\":0.4"), "every `telegraphMs` is under 10"),
+        (clean().replace("hitstun", "blockstun"), "the reason `blockstun`"),
     ] {
         let warnings = findings(&text).warnings.join("\n");
         assert!(warnings.contains(phrase), "no {phrase:?} in {warnings:?}");
