@@ -79,12 +79,14 @@ fn without_mistakes(root: &mut Value, notes: &mut Notes<'_>) -> Option<spec::Fil
                 let table =
                     key.as_str().strip_suffix(name).unwrap_or_default().trim_end_matches('.');
                 let place = if table.is_empty() { String::new() } else { format!(" in `{table}`") };
-                notes.problem_as_is(
-                    &key,
-                    format!("unknown key `{name}`{place}{}", nearest(name, &known)),
-                );
+                let is_startup = name.eq_ignore_ascii_case("startup") && known.contains(&"windup");
+                let (meant, advice) = match is_startup {
+                    true => ("windup", "; write `windup`, which is one tick less".into()),
+                    false => (closest(name, &known), nearest(name, &known)),
+                };
+                notes.problem_as_is(&key, format!("unknown key `{name}`{place}{advice}"));
                 // What it was meant to be is now missing, which is no second mistake.
-                notes.discard(&key.parent().unwrap_or_default().at(closest(name, &known)));
+                notes.discard(&key.parent().unwrap_or_default().at(meant));
             }
             None => notes.problem(&key, in_plain_words(&message)),
         }

@@ -1,11 +1,13 @@
 //! The language of conditions, weights and features, compiled once and then only evaluated.
 
 mod parser;
+mod slips;
 mod tokens;
 mod vocabulary;
 
 use std::fmt;
 
+pub use slips::slips;
 pub use vocabulary::{Kind, Variable, Vocabulary, nearest};
 
 use crate::senses::Senses;

@@ -2,6 +2,7 @@
 
 use sparring_ai::bot::{Profile, Restrictions, Style, Traits};
 use sparring_ai::expression::nearest;
+use sparring_combat::limits::SPAN_TICKS;
 use sparring_combat::{Role, Side};
 
 use super::fighter::BASE_BUILD;
@@ -105,7 +106,7 @@ impl Compiler<'_> {
         ];
         for (name, time, milliseconds) in times {
             if let Some(time) = time {
-                self.span(&key.at(name), time);
+                self.whole_ticks(&key.at(name), time.exact_ticks(self.tick_hz), SPAN_TICKS);
                 *milliseconds = time.microseconds(self.tick_hz) as f64 / 1e3;
             }
         }

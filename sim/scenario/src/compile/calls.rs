@@ -182,6 +182,26 @@ impl Compiler<'_> {
                 );
             }
         }
+        for (id, (name, written)) in (0..=u8::MAX).map(MoveId).zip(file.enemy.kept_moves()) {
+            let key = Key::new("enemy.moves").at(name);
+            if !reach.moves.contains(&id) && !library.is_some_and(|it| it.mentions(name)) {
+                self.notes.warn(&key, "nothing uses this move; check its name, name it in an `attack` step, or list it under `without`");
+            } else if written.stamina.0 > file.enemy.stamina.0 {
+                self.notes.warn(
+                    &key.at("stamina"),
+                    "the enemy never has this much; lower it, or raise `enemy.stamina`",
+                );
+            }
+        }
+        for (name, table) in file.tables.keys().zip(&behaviour.tables) {
+            let mut weights = table.rules.iter().flat_map(|rule| &rule.set);
+            if weights.all(|(_, weight)| weight.as_constant().is_some_and(|it| it <= 0.0)) {
+                self.notes.warn(
+                    &Key::new("tables").at(name),
+                    "no weight is ever above 0, so it picks nothing; raise one",
+                );
+            }
+        }
         for (_, (slot, key, _)) in
             file.slots().enumerate().filter(|(place, _)| !reach.policies.contains(place))
         {

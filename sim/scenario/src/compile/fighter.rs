@@ -93,7 +93,12 @@ impl Compiler<'_> {
             };
             let key = key.at("moves").at(&name);
             if !is_known && !self.notes.is_damaged(&key) {
-                self.notes.problem(&key, error.requirement);
+                let is_new = [Some(key.clone()), key.in_player()]
+                    .iter()
+                    .flatten()
+                    .all(|it| self.notes.is_new(it));
+                let opening = if is_new { "no file has this move, and as a new one " } else { "" };
+                self.notes.problem(&key, format!("{opening}{}", error.requirement));
             }
             fighters[side as usize].moves.retain(|definition| definition.name != name);
         }

@@ -20,7 +20,7 @@ mod student;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use sparring_ai::expression::{Expression, Kind, Vocabulary};
+use sparring_ai::expression::{Expression, Kind, Vocabulary, slips};
 use sparring_combat::limits::{DUEL_TICKS, SPAN_TICKS};
 
 pub(crate) use notes::Notes;
@@ -155,12 +155,21 @@ impl Compiler<'_> {
 
     /// A time within a move, a stun or a status effect.
     fn span(&mut self, key: &Key, time: Time) -> u32 {
+        self.warn_if_lost(key, time);
         self.whole_ticks(key, time.exact_ticks(self.tick_hz), SPAN_TICKS)
     }
 
     /// A time that may be as long as a duel.
     fn ticks(&mut self, key: &Key, time: Time, scale: f64) -> u32 {
+        self.warn_if_lost(key, time);
         self.whole_ticks(key, time.exact_ticks(self.tick_hz) * scale, DUEL_TICKS)
+    }
+
+    fn warn_if_lost(&mut self, key: &Key, time: Time) {
+        let exact_ticks = time.exact_ticks(self.tick_hz);
+        if exact_ticks > 0.0 && exact_ticks < 0.5 {
+            self.notes.warn(key, "this is under half a tick, so it counts as 0; check its unit");
+        }
     }
 
     /// With no `kind`, a condition counts as 1 or 0.
@@ -180,6 +189,7 @@ impl Compiler<'_> {
             }
             Formula::Text(text) => {
                 self.note_knobs_in(text);
+                slips(text, self.tick_hz).iter().for_each(|slip| self.notes.warn(key, slip));
                 Expression::parse(text, kind, &self.vocabulary).map_err(|error| error.message)
             }
         };

@@ -182,6 +182,14 @@ fn what_is_probably_not_meant_gets_a_warning() {
         ("player.moves.jab.stamina = 500", "no bot can use this move"),
         ("knobs.colour_blind = true", "nothing reads this knob"),
         ("knobs.assist = 1", "this knob changes nothing"),
+        ("enemy.moves.spare.recovery = '1s'", "nothing uses this move"),
+        ("enemy.moves.slash.stamina = 500", "the enemy never has this much"),
+        ("enemy.moves.slash.windup = '0.4ms'", "under half a tick"),
+        (
+            "acts.swing.steps = [{ if = 'enemy.health < 50', then = [{ attack = 'slash' }] }]",
+            "a share",
+        ),
+        ("tables.none.weights.swing = 0\nai.steps = [{ table = 'none' }]", "picks nothing"),
     ];
     for (text, words) in cases {
         assert_only(&sound(text, &[]).warnings, "a.toml:3: ", words);

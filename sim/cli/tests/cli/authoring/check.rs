@@ -55,7 +55,8 @@ fn bad_input_gets_one_message_and_exit_2_before_any_duel() {
             .run(&["run", "bad.toml", "--out", "out"])
             .exits(2)
             .says(&["bad.toml:3:", words]);
-        assert_eq!(run.stderr.lines().count(), 1, "{}", run.stderr);
+        let messages = run.stderr.lines().filter(|line| !line.starts_with(" "));
+        assert_eq!(messages.count(), 1, "{}", run.stderr);
     }
     sandbox
         .run(&["run", "lost.toml", "--out", "out"])
