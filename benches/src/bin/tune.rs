@@ -10,7 +10,7 @@ use sparring_scenario::{Overrides, Source};
 use sparring_sweep::tune::{self, Dial, Tuning, Wish};
 use sparring_sweep::{Axis, Precision, Request, Sweep};
 
-const TARGETS: [f64; 4] = [0.2, 0.4, 0.6, 0.8];
+const TARGETS: [f64; 9] = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
 /// Neither the search nor its confirmation plays this seed.
 const FRESH_SEED: u64 = 2;
 const FRESH_DUELS: u64 = 16_384;

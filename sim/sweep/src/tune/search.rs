@@ -28,6 +28,8 @@ pub(super) const STAGES: [Stage; 3] = [
 /// The points of the scan, for each dial.
 const SCAN_POINTS: usize = 8;
 const MOST_STARTS: usize = 3;
+/// A neighbour first gets one part in this many of the duels. Shared seeds keep its slope true.
+const GLANCE_SHARE: u64 = 8;
 /// A point is left alone once it misses by no more than this part of its stage's noise.
 const NEAR_ENOUGH: f64 = 0.6;
 /// What the planes pay for a budget broken by its own size, against a miss of one tolerance.
@@ -195,14 +197,18 @@ impl<G: Gauge> Search<'_, G> {
                 points.last_mut().expect("one was just pushed")[dial] = place;
             }
         }
-        let readings = self.gauge.read(&points, duels, stage)?;
+        let glance = (duels / GLANCE_SHARE).max(STAGES[0].least_duels).min(duels);
+        let rough = Stage { noise: stage.noise * (duels as f64 / glance as f64).sqrt(), ..stage };
+        let readings = self.gauge.read(&points, glance, rough)?;
         let slopes = (0..self.steps.len()).map(|dial| {
             let (low, high) = (2 * dial, 2 * dial + 1);
             let run = self.share(&points[high], dial) - self.share(&points[low], dial);
             readings[high].parts().zip(readings[low].parts()).map(|(a, b)| (a - b) / run).collect()
         });
-        points.push(self.favoured(centre, reading, &slopes.collect::<Vec<_>>(), 2.0 * radius));
-        Ok(self.ranked(points, duels, stage)?.swap_remove(0))
+        let favoured = self.favoured(centre, reading, &slopes.collect::<Vec<_>>(), 2.0 * radius);
+        let (neighbour, glimpsed) = self.ranked(points, glance, rough)?.swap_remove(0);
+        let finalists = glimpsed.beats(reading).then_some(neighbour).into_iter().chain([favoured]);
+        Ok(self.ranked(finalists.collect(), duels, stage)?.swap_remove(0))
     }
 
     /// The planes' best point within `reach`, by a search that costs no duels.
