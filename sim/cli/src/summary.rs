@@ -1,9 +1,10 @@
 //! A run in a few lines, for a designer to read.
 
 use sparring_eval::latency::Latencies;
+use sparring_eval::metrics::{LEAST_TELEGRAPH_MS, MOST_UNAVOIDABLE};
 use sparring_eval::output::{BotResults, Results};
 pub use sparring_report::figures::percent;
-use sparring_report::report::{LEAST_TELEGRAPH_MS, MOST_UNAVOIDABLE, MUCH_VETOED};
+use sparring_report::report::MUCH_VETOED;
 
 use crate::terminal;
 

@@ -59,12 +59,6 @@ pub fn play(
 
 /// Plays the scenario's duels and stages every file of a run. [`Folder::commit`] then shows them.
 pub fn play_into(contest: &Contest, effort: Effort<'_>, folder: &Folder) -> Result<Run, Error> {
-    if folder.path().join(output::timing::PROFILE_MANIFEST).exists() {
-        return Err(Error::Input(format!(
-            "{} holds a profile, and a run would overwrite a part of it. Give another --out",
-            folder.path().display()
-        )));
-    }
     let run = play(contest, 0..contest.scenario.duels, effort, Some(folder))?;
     output::stage_results(folder, &Manifest::new(contest, &run.results), &run.results)?;
     output::timing::stage(folder, &run)?;

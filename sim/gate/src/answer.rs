@@ -102,6 +102,10 @@ impl Answer {
             }
         }
         remarks.extend(unsettled.into_iter().map(Remark::from));
+        if self.checks().any(Check::only_looks_failed) {
+            let reason = "A check can be inconclusive with its whole interval past the limit: failing takes a stricter bound, since luck has a chance at every check.";
+            remarks.push(reason.to_owned().into());
+        }
         // One failure settles the gate, and a pass needs every check.
         let needed = to_fail.into_iter().min().or(to_pass.into_iter().max());
         // Once something has failed, more duels would not change the verdict.
@@ -198,6 +202,9 @@ impl Answer {
         let how = match (&self.replay, &self.baseline) {
             (None, _) => format!("Play both runs again with --duels {duels}"),
             (_, None) => format!("Run this again with --duels {duels}"),
+            (_, Some(baseline)) if differ_beyond_models(baseline, &self.candidate) => format!(
+                "Make the baseline from the accepted scenario and model with `sparring baseline --duels {duels}`"
+            ),
             _ => format!(
                 "Make the baseline from the accepted model with `sparring baseline --duels {duels}`, or gate with `--baseline-model ACCEPTED.onnx --duels {duels}`"
             ),
@@ -208,6 +215,13 @@ impl Answer {
         };
         format!("{least}About {duels} duels for each bot would settle it. {how}.")
     }
+}
+
+/// `--baseline-model` plays one scenario on both sides, so it would hide any other change.
+fn differ_beyond_models(baseline: &Snapshot, candidate: &Snapshot) -> bool {
+    let keys = baseline.scenario.keys().chain(candidate.scenario.keys());
+    let mut keys = keys.filter(|key| !key.ends_with(".model") && !key.starts_with("gate."));
+    keys.any(|key| baseline.scenario.get(key) != candidate.scenario.get(key))
 }
 
 impl Check {

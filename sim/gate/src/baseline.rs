@@ -1,18 +1,17 @@
 //! The baseline file: `section,bot,key,value`, with what people read first and a checksum last.
 
 use std::fmt::Display;
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 
 use sha2::{Digest, Sha256};
 use sparring_eval::metrics::{Extreme, Record, Scale, Tally};
-use sparring_eval::output::{BotResults, Table, decimal};
+use sparring_eval::output::{BotResults, Draft, Table, decimal};
 use sparring_eval::statistics::{BLOCKS, BlockSums};
 use sparring_eval::{Error, RULES_VERSION};
 use sparring_sheet::Sheet;
-use tempfile::NamedTempFile;
 
 use crate::Snapshot;
 use crate::snapshot::other_rules;
@@ -106,25 +105,12 @@ fn checksum(rows: &[Row]) -> String {
 
 /// Fails now if the file could not be written later.
 pub fn check_writable(path: &Path) -> Result<(), Error> {
-    file_beside(path).map(drop).map_err(|cause| Error::writing(path, cause))
+    Draft::begin(path, &["csv"]).map(drop)
 }
 
 /// Replaces the file in one step, so that it is always either the old baseline or the new one.
 pub fn write(path: &Path, snapshot: &Snapshot) -> Result<(), Error> {
-    // A link is followed, so that it still leads to the baseline.
-    let target = path.canonicalize().unwrap_or_else(|_| path.into());
-    let written = file_beside(&target).and_then(|mut file| {
-        file.write_all(&encode(snapshot))?;
-        file.as_file().sync_all()?;
-        Ok(file.persist(&target)?)
-    });
-    written.map(drop).map_err(|cause| Error::writing(path, cause))
-}
-
-fn file_beside(path: &Path) -> io::Result<NamedTempFile> {
-    let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    tempfile::Builder::new().prefix(".sparring-").make_in(folder, |path| File::create_new(path))
+    Draft::begin(path, &["csv"])?.finish_with(&encode(snapshot))
 }
 
 pub fn read(path: &Path) -> Result<Snapshot, Error> {

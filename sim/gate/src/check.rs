@@ -99,6 +99,13 @@ impl Check {
         self.past(held, self.direction()) / size.max(f64::MIN_POSITIVE)
     }
 
+    /// Whether it is inconclusive, though the interval that is shown lies past the limit.
+    pub(crate) fn only_looks_failed(&self) -> bool {
+        let is_past = |value| self.size.is_some() && self.past(value, self.direction()) > 0.0;
+        self.verdict == Verdict::Inconclusive
+            && self.interval.is_some_and(|(low, high)| is_past(low) && is_past(high))
+    }
+
     /// How far a value is beyond the limit's edge on this side.
     fn past(&self, value: f64, sign: f64) -> f64 {
         let size = self.size.expect("a check that has a value has a limit");

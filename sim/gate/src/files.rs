@@ -5,15 +5,15 @@ use std::io;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 use sparring_eval::Error;
-use sparring_eval::output::{Folder, Table};
+use sparring_eval::output::{Folder, Table, VERDICT_FILES};
 
 use crate::answer::{Answer, CHECK_HEADER, Finding, Remark, TIMES_HEADER, Times, headline};
 use crate::{Check, Doubt, Verdict};
 
 pub fn stage(folder: &Folder, answers: &[Answer]) -> Result<(), Error> {
-    folder.write("gate.csv", &csv(answers))?;
-    folder.write("gate.md", markdown(answers).as_bytes())?;
-    folder.write("junit.xml", &junit(answers).expect("memory takes any text"))
+    let texts =
+        [csv(answers), markdown(answers).into(), junit(answers).expect("memory takes any text")];
+    VERDICT_FILES.iter().zip(texts).try_for_each(|(name, text)| folder.write(name, &text))
 }
 
 fn csv(answers: &[Answer]) -> Vec<u8> {

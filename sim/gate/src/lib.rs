@@ -15,7 +15,7 @@ mod trial;
 pub use check::{Check, Doubt, Evidence, Judge, LEAST_DUELS, Verdict};
 pub use finished::{DuelRow, Finished};
 pub use limits::{Kind, LATENCY, Limit, Limits};
-pub use snapshot::Snapshot;
+pub use snapshot::{Snapshot, measure_mismatch};
 use sparring_eval::Error;
 use sparring_eval::output::Results;
 use sparring_scenario::Scenario;

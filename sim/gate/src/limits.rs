@@ -2,7 +2,7 @@
 
 use sparring_ai::expression::nearest;
 use sparring_eval::Error;
-use sparring_eval::metrics::{Extreme, Metric, Scale};
+use sparring_eval::metrics::{Extreme, LEAST_TELEGRAPH_MS, MOST_UNAVOIDABLE, Metric, Scale};
 use sparring_scenario::Amount::{self, Number, Off, Percent};
 use sparring_scenario::{Gate, MetricLimits, Scenario};
 
@@ -13,8 +13,8 @@ const TELEGRAPH: &str = "min_telegraph_ms";
 
 /// Each margin is wide enough for luck alone to pass it at 8,192 duels a bot.
 const DEFAULTS: [(&str, Kind, Amount); 16] = [
-    ("unavoidable_hit_rate", Kind::Max, Number(0.03)),
-    (TELEGRAPH, Kind::Min, Number(250.0)),
+    ("unavoidable_hit_rate", Kind::Max, Number(MOST_UNAVOIDABLE)),
+    (TELEGRAPH, Kind::Min, Number(LEAST_TELEGRAPH_MS)),
     ("unavoidable_hit_rate", Kind::Rise, Number(0.01)),
     ("unavoidable_hits_per_minute", Kind::Rise, Number(0.1)),
     ("reaction_violation_rate", Kind::Rise, Number(0.01)),

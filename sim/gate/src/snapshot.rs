@@ -59,16 +59,24 @@ impl Snapshot {
     }
 
     pub(crate) fn mismatch_with(&self, rules_version: u32, measure: &Keys) -> Option<String> {
-        let thresholds = differences(&self.measure, measure);
-        other_rules(self.rules_version, rules_version).or_else(|| {
-            (!thresholds.is_empty()).then(|| {
-                format!(
-                    "it used other [measure] thresholds ({}), so its metrics mean something else",
-                    thresholds.join(", ")
-                )
-            })
-        })
+        other_rules(self.rules_version, rules_version)
+            .or_else(|| other_measure(&self.measure, measure))
     }
+}
+
+/// Why limits written for one resolved scenario could not judge another.
+pub fn measure_mismatch(theirs: &Value, ours: &Value) -> Result<Option<String>, Error> {
+    Ok(other_measure(&measure_of(theirs)?, &measure_of(ours)?))
+}
+
+fn other_measure(theirs: &Keys, ours: &Keys) -> Option<String> {
+    let thresholds = differences(theirs, ours);
+    (!thresholds.is_empty()).then(|| {
+        let thresholds = thresholds.join(", ");
+        format!(
+            "it used other [measure] thresholds ({thresholds}), so its metrics mean something else"
+        )
+    })
 }
 
 pub(crate) fn other_rules(theirs: u32, ours: u32) -> Option<String> {

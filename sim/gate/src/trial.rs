@@ -81,6 +81,10 @@ impl Trial {
             applies
         });
         self.notes.extend(notes);
+        let excused = self.candidate.measure.get("excused").filter(|causes| *causes != "[]");
+        self.notes.extend(excused.map(|causes| {
+            format!("Not counted as unavoidable: hits whose cause the scenario excuses, {causes}.")
+        }));
         limits
     }
 

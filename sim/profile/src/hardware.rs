@@ -5,6 +5,7 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use serde::Serialize;
+use sparring_eval::Error;
 
 /// What reading the clock costs here.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -49,8 +50,13 @@ pub struct Evictor(Vec<Cell<u8>>);
 impl Evictor {
     const CACHE_LINE_BYTES: usize = 64;
 
-    pub fn new(mebibytes: usize) -> Self {
-        Self(vec![Cell::new(1); mebibytes << 20])
+    pub fn new(mebibytes: usize) -> Result<Self, Error> {
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(mebibytes << 20).map_err(|_| {
+            Error::Machine(format!("there is no room for {mebibytes} MiB. Lower --evict-mib"))
+        })?;
+        bytes.resize(mebibytes << 20, Cell::new(1));
+        Ok(Self(bytes))
     }
 
     pub fn mebibytes(&self) -> usize {

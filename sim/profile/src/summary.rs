@@ -96,12 +96,13 @@ impl Measured<'_> {
 
     pub fn worst_headline(&self) -> String {
         let worst = &self.worst[0];
-        let (warm, cold) = (time(worst.repeatable_ns), time(worst.cold_ns));
+        let coldest_ns = self.worst.iter().map(|it| it.cold_ns).max().unwrap_or(0);
+        let (warm, cold) = (time(worst.repeatable_ns), time(coldest_ns));
         let collected = match self.worst_case_ns() {
             worst_ns if worst_ns == worst.repeatable_ns => String::new(),
-            worst_ns => format!(", or {} warm with a garbage collection", time(worst_ns)),
+            worst_ns => format!(", or {} with a garbage collection", time(worst_ns)),
         };
-        format!("The costliest tick takes {warm}, and {cold} cold{collected}")
+        format!("The costliest tick takes {warm}{collected}. Cold, a slow tick takes up to {cold}")
     }
 
     /// Where that tick's time goes, and what to make of the raw maximum.
@@ -114,7 +115,8 @@ impl Measured<'_> {
                 format!(", with {} in {}", counted(worst.lua_steps, "Lua step"), hooks.join(", "))
             }
         };
-        let mut lines = vec![format!("Its largest stage is {}{place}.", worst.stage.name())];
+        let mut lines =
+            vec![format!("The costliest tick's largest stage is {}{place}.", worst.stage.name())];
         lines.extend(self.worst.iter().max_by_key(|it| it.observed_ns).map(|slowest| {
             let (observed, repeated) = (time(slowest.observed_ns), time(slowest.repeatable_ns));
             format!(
@@ -128,6 +130,7 @@ impl Measured<'_> {
                 counted(self.all_bots[Stage::LuaGc].len(), "time")
             )
         }));
+        lines.push("Replay the costliest:".into());
         lines
     }
 

@@ -116,11 +116,18 @@ impl Restored {
         };
         let contest = Contest::load(scenario, given.engine.unwrap_or(own))?;
         if contest.model_hash() != manifest.model_hash {
-            let [then, now] = [manifest.model_hash, contest.model_hash()];
-            let [then, now] = [then, now].map(|hash| hash.unwrap_or("none".into()));
-            return Err(refuse(format!(
-                "the run's model has the hash {then}, and the one found has {now}. Give the run's with --model"
-            )));
+            let as_it_was = "Give the scenario as it was then as SCENARIO";
+            return Err(refuse(match (manifest.model_hash, contest.model_hash()) {
+                (Some(then), Some(now)) => format!(
+                    "the run's model has the hash {then}, and the one found has {now}. Give the run's with --model"
+                ),
+                (None, _) => {
+                    format!("the run had no model, and its scenario now has one. {as_it_was}")
+                }
+                (_, None) => {
+                    format!("the run had a model, and its scenario now has none. {as_it_was}")
+                }
+            }));
         }
         let differences = differences(&manifest, &contest);
         Ok(Self { contest, folder: folder.into(), differences })

@@ -2,7 +2,8 @@
 
 use maud::{Markup, html};
 use rust_decimal::prelude::ToPrimitive;
-use sparring_report::chart::{Axis, Bar, Bars, Cell, HeatMap, Lines, Point, Series};
+use sparring_eval::metrics::MOST_UNAVOIDABLE;
+use sparring_report::chart::{Axis, Bar, Bars, Cell, Guide, HeatMap, Lines, Point, Series};
 use sparring_report::figures::{counted, number, percent, round_percent};
 use sparring_report::page::{self, Tone};
 
@@ -19,6 +20,8 @@ const MOST_SLICES: usize = 12;
 const MOST_CELLS_IN_FULL: usize = 1000;
 /// The rows of a list of cells or of effects.
 const MOST_LISTED: usize = 12;
+/// The scale of a share reaches at least this, so that a harmless trace looks like one.
+const LEAST_SCALE: f64 = 0.04;
 
 pub(crate) fn report(outcome: &Outcome) -> String {
     let (kind, charts) = match &outcome.plan.layout {
@@ -167,9 +170,14 @@ impl Slice<'_> {
             Series { name: name.into(), points }
         });
         let name = CHARTED[metric].0;
-        let y =
-            if is_share(name) { Axis::share(name) } else { Axis::linear(name).including(&[0.0]) };
-        Lines { x, y, series: series.collect(), guides: Vec::new() }
+        let y = if is_share(name) {
+            Axis::share(name).including(&[0.0, LEAST_SCALE])
+        } else {
+            Axis::linear(name).including(&[0.0])
+        };
+        let fair = Guide::AtY(MOST_UNAVOIDABLE, "fair below this".into());
+        let guides = Vec::from_iter((name == "unavoidable_hit_rate").then_some(fair));
+        Lines { x, y, series: series.collect(), guides }
     }
 
     /// One for each bot, all on one scale.
@@ -180,7 +188,9 @@ impl Slice<'_> {
         down: (&Dimension, usize),
     ) -> Markup {
         let all = self.outcome.cells.iter().flat_map(|cell| &cell.bots);
-        let most = all.filter_map(|bot| Some(bot.figures[metric]?.value)).fold(0.0, f64::max);
+        let least_scale = if is_share(CHARTED[metric].0) { LEAST_SCALE } else { 0.0 };
+        let most =
+            all.filter_map(|bot| Some(bot.figures[metric]?.value)).fold(least_scale, f64::max);
         let map = |name: &str| {
             let cell = |row: usize, column: usize| {
                 let bot =

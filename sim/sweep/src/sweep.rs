@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use sha2::{Digest, Sha256};
-use sparring_eval::output::{Folder, Results};
+use sparring_eval::output::{Contents, Folder, Results};
 use sparring_eval::run::Effort;
 use sparring_eval::{Error, RULES_VERSION, parallel};
 use sparring_policy::EngineChoice;
@@ -244,7 +244,8 @@ impl Sweep {
         resume: bool,
         progress: Progress<'_>,
     ) -> Result<Option<Outcome>, Error> {
-        let folder = if shard.is_some() { shard::open_folder(out)? } else { Folder::open(out)? };
+        let contents = if shard.is_some() { Contents::Shard } else { Contents::Sweep };
+        let folder = Folder::open_for(out, contents)?;
         let heading = Heading { plan: self.plan.clone(), shard };
         let cells = shard.unwrap_or(Shard::WHOLE).part_of(self.plan.cells() as u64);
         let cells = cells.start as usize..cells.end as usize;

@@ -71,7 +71,7 @@ impl Finetune {
         let (policy, targets) =
             (self.policy(&contest)?, Target::all(&self.targets, &contest.scenario)?);
         let layers = trainable_layers(&contest.scenario.slots[policy])?;
-        let draft = Draft::begin(&self.out, "onnx")?;
+        let draft = Draft::begin(&self.out, &["onnx"])?;
         let before = comparison::measure(&contest, self.play.threads())?;
 
         let budgets_before = judge_fairness(&contest.scenario, &before)?;

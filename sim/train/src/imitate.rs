@@ -71,7 +71,7 @@ pub struct Imitate {
 
 impl Imitate {
     pub fn run(self) -> Result<()> {
-        let draft = Draft::begin(&self.out, "onnx")?;
+        let draft = Draft::begin(&self.out, &["onnx"])?;
         let (features, actions) = self.names()?;
         let teacher = self
             .scenario

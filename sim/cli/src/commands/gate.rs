@@ -1,10 +1,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use sparring_eval::output::{Folder, Manifest};
+use sparring_eval::output::{Contents, Folder, Manifest};
 use sparring_eval::run::{self, Effort};
 use sparring_eval::{Contest, Error, ReplayCommand};
-use sparring_gate::{Finished, Limits, Snapshot, Timing, Trial, baseline, files, time_in_turn};
+use sparring_gate::{
+    Finished, Limits, Snapshot, Timing, Trial, baseline, files, measure_mismatch, time_in_turn,
+};
 use sparring_report::{inputs, report};
 use sparring_scenario::{Overrides, Source};
 
@@ -14,7 +16,7 @@ use crate::{Status, terminal, verdict};
 /// Judge an enemy against a baseline and budgets: exit 0 to pass, 1 to fail, 3 if inconclusive
 #[derive(Args)]
 #[command(
-    after_help = "Example:\n  sparring gate scenarios/normal.toml --baseline baselines/normal.csv --model new.onnx"
+    after_help = "Example:\n  sparring gate scenarios/normal.toml --model new.onnx \\\n      --baseline baselines/normal.csv"
 )]
 pub struct Arguments {
     /// The scenario files, which get one verdict
@@ -58,9 +60,10 @@ impl Arguments {
         let entries = self.scenarios.iter().map(|path| self.prepare(path));
         let entries = entries.collect::<Result<Vec<_>, _>>()?;
         // With several scenarios, each one's files go in a folder of its name.
-        let top = Folder::open(&self.out)?;
+        let open = |path: &Path| Folder::open_for(path, Contents::Run);
+        let top = open(&self.out)?;
         let own = entries.iter().filter(|_| entries.len() > 1);
-        let own = own.map(|entry| Folder::open(&self.out.join(&entry.contest.scenario.name)));
+        let own = own.map(|entry| open(&self.out.join(&entry.contest.scenario.name)));
         let own = own.collect::<Result<Vec<_>, _>>()?;
 
         let trials = entries.into_iter().enumerate();
@@ -89,14 +92,26 @@ impl Arguments {
             (self.play.contest(path)?, Reference::Nothing)
         } else {
             let flags = PlayFlags { models: self.baseline_models.clone(), ..self.play.clone() };
-            (self.play.contest(path)?, Reference::Played(flags.contest(path)?.into()))
+            let (contest, accepted) = (self.play.contest(path)?, flags.contest(path)?);
+            notes.push(if contest.model_hash() == accepted.model_hash() {
+                "Both sides play the same scenario and the same model, so the margins show nothing. Give the new model with --model.".into()
+            } else {
+                "Both sides play this scenario under these flags, so only the models are compared.".into()
+            });
+            (contest, Reference::Played(accepted.into()))
         };
         let mut limits = Limits::of(&contest.scenario)?;
         if let Some(given) = &self.limits {
             let file = self.file_for("--limits", given, path, "toml")?;
-            let sets = self.play.sets.iter().filter(|set| set.0.split('.').next() == Some("gate"));
+            let is_trusted = |key: &str| matches!(key.split('.').next(), Some("gate" | "measure"));
+            let sets = self.play.sets.iter().filter(|set| is_trusted(&set.0));
             let overrides = Overrides { sets: sets.cloned().collect(), ..Overrides::default() };
-            limits = Limits::of(&Source::read(&file)?.compile(&overrides)?)?;
+            let trusted = Source::read(&file)?.compile(&overrides)?;
+            if let Some(cause) = measure_mismatch(&trusted.resolved, &contest.scenario.resolved)? {
+                let file = file.display();
+                return Err(Error::Input(format!("{file}: {cause}. Give both scenarios the same")));
+            }
+            limits = Limits::of(&trusted)?;
             notes.push(format!("The limits are those of {}.", file.display()));
         }
         Ok(Entry { path, contest, limits, reference, notes })
@@ -144,7 +159,7 @@ impl Arguments {
         ] {
             if asked != stored && (flag.is_some() || is_set(name)) {
                 return refuse(format!(
-                    "the gate plays the baseline's own duels, and it has {name} = {stored}, not {asked}. Leave out --{name}, make a baseline with it, or use --baseline-model"
+                    "the gate plays the baseline's own duels, and it has {name} = {stored}, not {asked}. Leave out --{name}, make a baseline with it or, if only the model has changed, use --baseline-model"
                 ));
             }
         }

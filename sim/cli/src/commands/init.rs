@@ -38,9 +38,14 @@ impl Arguments {
             }
         }
         terminal::print(format_args!(
-            "Wrote {} in {}. Start with `sparring run` on {}",
+            "Wrote {} in {}{}. Start with `sparring run` on {}",
             counted(written, "file"),
             scenarios.display(),
+            if written < files_in(&STARTER).len() as u64 {
+                ", and kept those that were there"
+            } else {
+                ""
+            },
             scenarios.join("normal.toml").display(),
         ))?;
         Ok(Status::Done)

@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
@@ -5,7 +6,7 @@ use clap::{Args, Subcommand};
 use sparring_eval::Error;
 use sparring_eval::output::Table;
 use sparring_policy::{Contract, Model, ModelFile, softmax};
-use sparring_scenario::{CLASSIC_ACTIONS, CLASSIC_FEATURES, Overrides, Source};
+use sparring_scenario::{CLASSIC_ACTIONS, CLASSIC_FEATURES, Overrides, Source, built_in_features};
 use sparring_sheet::{Sheet, SheetError};
 
 use crate::flags::{Engine, parse_setting};
@@ -162,9 +163,13 @@ fn evaluate(subject: &Subject, observations: &Path) -> Result<(), Error> {
     let mut table = Table::new(&names.actions);
     let mut logits = vec![0.0; names.actions.len()];
     let mut probabilities = logits.clone();
+    let mut out_of_range = BTreeSet::new();
     while let Some(row) = sheet.next_row().map_err(bad_sheet)? {
         let numbers = columns.iter().map(|&column| row.number_or_flag(column).map(|it| it as f32));
         let observation = numbers.collect::<Result<Vec<_>, _>>().map_err(bad_sheet)?;
+        out_of_range.extend(
+            features.iter().zip(&observation).filter(|it| it.1.abs() > 1.0).map(|it| *it.0),
+        );
         scorer.score(&observation, &[u64::MAX], &mut logits)?;
         softmax(&logits, &mut probabilities);
         if probabilities.iter().any(|probability| probability.is_nan()) {
@@ -174,6 +179,12 @@ fn evaluate(subject: &Subject, observations: &Path) -> Result<(), Error> {
             ));
         }
         probabilities.iter().fold(&mut table, Table::number).end_row();
+    }
+    for name in built_in_features().filter(|name| out_of_range.contains(name)) {
+        terminal::warn(format_args!(
+            "{}: `{name}` goes outside -1 to 1, which it never does in a duel. Check its unit",
+            observations.display()
+        ));
     }
     terminal::write(&table.into_bytes())
 }

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueEnum};
-use sparring_eval::output::LoneFile;
+use sparring_eval::output::Draft;
 use sparring_eval::{Contest, Error, ReplayCommand};
 use sparring_policy::{EngineChoice, runtime};
 use sparring_profile::budget::{self, Budget, Outcome};
@@ -119,13 +119,14 @@ impl Arguments {
         let default_out = || Path::new("reports").join(format!("{}-profile", scenario.name));
         let out = self.out.clone().unwrap_or_else(default_out);
         let folder = ProfileFolder::open(&out)?;
-        let trace_file = self.trace.as_deref().map(LoneFile::open).transpose()?;
+        let trace_file = self.trace.as_deref().map(|file| Draft::begin(file, &["json"]));
+        let trace_file = trace_file.transpose()?;
         self.warn(&variants);
 
         let duels = scenario.duels * (scenario.bots.len() * variants.len()) as u64;
         let bar = terminal::progress_bar(duels);
         let plan = Plan {
-            evictor: Evictor::new(self.evict_mib),
+            evictor: Evictor::new(self.evict_mib)?,
             crowding: self.crowd.crowding(),
             progress: &|duels| bar.inc(duels),
         };
@@ -133,7 +134,7 @@ impl Arguments {
         let verdicts = budget::judge(&profile, &self.budgets);
         folder.write(&profile, &verdicts)?;
         if let Some(file) = trace_file {
-            file.write(&trace::of_worst_duel(&profile.variants[0])?)?;
+            file.finish_with(&trace::of_worst_duel(&profile.variants[0])?)?;
         }
         drop(bar);
 

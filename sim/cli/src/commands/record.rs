@@ -51,7 +51,7 @@ impl Arguments {
         let scenario = &recording.scenario;
         scenario.warnings.iter().for_each(terminal::warn);
 
-        let draft = Draft::begin(&self.out, "csv")?;
+        let draft = Draft::begin(&self.out, &["csv"])?;
         let mut file = draft.create()?;
         let bar = terminal::progress_bar(scenario.duels * scenario.bots.len() as u64);
         let effort = Effort { threads: self.play.threads(), progress: &|duels| bar.inc(duels) };

@@ -1,9 +1,8 @@
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use sparring_eval::batch::Worker;
-use sparring_eval::output::Manifest;
+use sparring_eval::output::{Draft, Manifest};
 use sparring_eval::{Contest, Error};
 use sparring_report::inputs::{Restored, Whereabouts};
 use sparring_report::replay::{self, Recording, text, viewer};
@@ -124,35 +123,18 @@ impl Arguments {
                 "--html and --events name one file. Give each its own".into(),
             ));
         }
-        let mut targets = self.html.iter().chain(&self.events);
-        let is_input = |file: &&PathBuf| {
-            let mut inputs = contest.scenario.files.iter().filter_map(|it| it.canonicalize().ok());
-            file.canonicalize().is_ok_and(|file| inputs.any(|input| input == file))
+        let draft = |file: &Option<PathBuf>, extensions: &[&str]| {
+            file.as_deref().map(|file| Draft::begin(file, extensions)).transpose()
         };
-        if let Some(file) = targets.find(is_input) {
-            return Err(Error::Input(format!(
-                "{} is one of the scenario's own files. Give another to write",
-                file.display()
-            )));
-        }
-        if let Some(file) = &self.events {
+        let events = draft(&self.events, &["jsonl", "ndjson", "json"])?;
+        let html = draft(&self.html, &["html", "htm"])?;
+        if let Some(draft) = events {
             let mut exporter = Exporter::new(contest, bot, self.duel);
             let tally = &mut contest.new_tally(bot);
             Worker::new(contest)?.play_duel(bot, self.duel, tally, &mut exporter)?;
-            write(file, exporter.into_json_lines())?;
+            draft.finish_with(exporter.into_json_lines().as_bytes())?;
         }
-        let tick = self.tick.unwrap_or(0);
-        self.html.iter().try_for_each(|file| write(file, viewer::page(recording, tick)))
+        let page = || viewer::page(recording, self.tick.unwrap_or(0));
+        html.map_or(Ok(()), |draft| draft.finish_with(page().as_bytes()))
     }
-}
-
-fn write(file: &Path, text: String) -> Result<(), Error> {
-    let written =
-        file.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(file, text));
-    written.map_err(|cause| {
-        Error::Machine(format!(
-            "cannot write {}: {cause}. Check its permissions and the free space, or give another file",
-            file.display()
-        ))
-    })
 }

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use sparring_eval::output::Folder;
+use sparring_eval::output::{Contents, Folder};
 use sparring_eval::run::{self, Effort, Run};
 use sparring_eval::{Contest, Error};
 use sparring_report::{inputs, report};
@@ -35,7 +35,7 @@ impl Arguments {
         }
         let scenario = &contest.scenario;
         let out = self.out.unwrap_or_else(|| Path::new("reports").join(&scenario.name));
-        let folder = Folder::open(&out)?;
+        let folder = Folder::open_for(&out, Contents::Run)?;
 
         let bar = terminal::progress_bar(scenario.duels * scenario.bots.len() as u64);
         let effort = Effort { threads: self.play.threads(), progress: &|duels| bar.inc(duels) };

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use sparring_eval::Error;
-use sparring_eval::output::{Folder, MANIFEST, SummaryRow, decimal};
+use sparring_eval::output::{Contents, Folder, SummaryRow, decimal};
 use sparring_scenario::{Measure, Overrides, Source};
 use sparring_telemetry::{Findings, LEAST_DUELS};
 
@@ -43,13 +43,7 @@ impl Arguments {
         let findings = Findings::of(&self.events, &text, &measure)?;
         let (shown, warnings) = (self.show(&findings, &measure), findings.warnings.clone());
 
-        let folder = Folder::open(&self.out)?;
-        if self.out.join(MANIFEST).exists() {
-            return Err(Error::Input(format!(
-                "{} holds a run, whose files these would replace. Give another --out",
-                self.out.display()
-            )));
-        }
+        let folder = Folder::open_for(&self.out, Contents::Telemetry)?;
         for (name, bytes) in findings.into_files() {
             folder.write(name, &bytes)?;
         }

@@ -14,7 +14,8 @@ use crate::terminal::{self, counted};
 /// Find the settings that meet a target inside the fairness budgets, and save them as a scenario
 #[derive(Args)]
 #[command(after_help = "Example:
-  sparring tune scenarios/normal.toml --vary knobs.difficulty=0:1 --bots casual --target player_win_rate=0.6
+  sparring tune scenarios/normal.toml --vary knobs.difficulty=0:1 \\
+      --bots casual --target player_win_rate=0.6
 
 Exit codes: 0 met, 1 out of reach, 3 met but a fairness budget is unsettled.
 --duels is the most that one setting gets [default: 262,144].")]

@@ -59,3 +59,41 @@ fn a_closed_pipe_is_no_fault() {
     BufReader::new(child.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(0));
 }
+
+#[test]
+fn a_slip_in_a_file_name_loses_no_other_file() {
+    let (sandbox, normal) = (Sandbox::new(), scenario("normal"));
+    sandbox.write("model.onnx", "mine");
+    for arguments in [
+        ["baseline", "--out"],
+        ["record", "--out"],
+        ["replay", "--events"],
+        ["replay", "--html"],
+        ["profile", "--trace"],
+    ] {
+        let refused =
+            sandbox.run(&[arguments[0], &normal, "--duels=1", arguments[1], "model.onnx"]);
+        refused.exits(2).says(&["model.onnx", "would be lost"]);
+        assert_eq!(sandbox.read("model.onnx"), "mine");
+    }
+    sandbox
+        .ok(&["replay", &normal, "--events", "/dev/stdout"])
+        .prints(&[r#""enemy_attack_start""#]);
+}
+
+#[test]
+fn a_folder_never_mixes_the_results_of_two_commands() {
+    let (sandbox, normal) = (Sandbox::new(), scenario("normal"));
+    let into = |command, out| sandbox.run(&[command, &normal, "--duels=1", "--out", out]);
+    into("gate", "judged").exits(3);
+    into("run", "judged").exits(0);
+    into("run", "plain").exits(0);
+    assert_eq!(sandbox.results("judged"), sandbox.results("plain"));
+
+    let sweep = |out| {
+        sandbox.run(&["sweep", &normal, "--duels=1", "--vary=knobs.assist=0,1", "--out", out])
+    };
+    sweep("plain").exits(2).says(&["holds a run"]);
+    sweep("swept").exits(0);
+    into("run", "swept").exits(2).says(&["holds a sweep"]);
+}

@@ -108,6 +108,10 @@ fn sixteen_duels_never_pass() {
     let sandbox = game("normal", 16, "");
     gate(&sandbox, &[]).exits(3).prints(&["Nothing passes under 64", "sparring baseline --duels"]);
     assert!(sandbox.rows("out/gate.csv").iter().all(|row| row["verdict"] == "inconclusive"));
+    for (change, is_offered) in [("gate.defaults=true", true), ("knobs.assist=0.01", false)] {
+        let advice = gate(&sandbox, &["--set", change]).exits(3).stdout;
+        assert_eq!(advice.contains("--baseline-model"), is_offered, "{advice}");
+    }
     gate(&sandbox, &["--duels", "64"]).exits(2).says(&["duels = 16", "--baseline-model"]);
     gate(&sandbox, &["--set", "run.seed=2"]).exits(2).says(&["seed = 1"]);
 }
@@ -162,6 +166,11 @@ fn limits_can_come_from_another_copy_of_the_scenario() {
     );
     gate(&sandbox, &["--limits", "main"]).exits(1).prints(&["The limits are those of main"]);
     assert_eq!(check(&sandbox, "min_telegraph_ms", "min")["limit"], "9000");
+
+    write_scenario(&sandbox, "game.toml", "unfair", 1, "measure.excused = 'stunned'");
+    let judged = |flags: &[&str]| sandbox.run(&[&["gate", "game.toml"], flags].concat());
+    judged(&["--limits", "main"]).exits(2).says(&["main/game.toml", "excused: [] → [stunned]"]);
+    judged(&[]).prints(&["the scenario excuses, [stunned]"]);
 }
 
 #[test]

@@ -242,7 +242,7 @@ fn a_run_and_a_profile_never_share_a_folder() {
     let sandbox = Sandbox::new();
     sandbox.play("skirmisher", 2, "out", &[]);
     let latencies = sandbox.read("out/timing/latency.csv");
-    small(&sandbox, "skirmisher", &[]).exits(2).says(&["run.json", "another --out"]);
+    small(&sandbox, "skirmisher", &[]).exits(2).says(&["holds a run", "another --out"]);
     assert_eq!(sandbox.read("out/timing/latency.csv"), latencies);
 
     let sandbox = Sandbox::new();

@@ -91,10 +91,6 @@ fn mistakes_are_refused_and_the_earlier_file_stays() {
         record(&sandbox, &scenario("teacher"), "2", &[flag]).exits(2).says(&[expected]);
         assert_eq!(sandbox.read("data.csv"), "earlier");
     }
-    sandbox
-        .run(&["record", &scenario("teacher"), "--out", "teacher.toml"])
-        .exits(2)
-        .says(&[".csv"]);
 }
 
 #[test]

@@ -69,7 +69,7 @@ fn merge_names_the_shard_that_is_wrong() {
         assert!(!sandbox.path("out").exists());
     }
     typed(&sandbox, "merge s1 s2 s3 --out s1").exits(2).says(&["holds a shard"]);
-    typed(&sandbox, "run @normal --shard 1/2 --out whole").exits(2).says(&["holds a whole run"]);
+    typed(&sandbox, "run @normal --shard 1/2 --out whole").exits(2).says(&["holds a run"]);
     for shard in ["0/2", "3/2", "1", "1/0"] {
         typed(&sandbox, &format!("run @normal --shard {shard}")).exits(2).says(&["from 1 to N"]);
     }

@@ -11,3 +11,7 @@ pub use counters::{Counters, Outcome};
 pub use definitions::{Extreme, Metric, Scale};
 pub use fairness::Thresholds;
 pub use tally::{ChainCount, ChoiceCounts, GAP_BUCKET_MS, MoveCounts, Record, Tally};
+
+/// The limits of a fair fight: the share of hits with no escape, and the warning that an attack gives.
+pub const MOST_UNAVOIDABLE: f64 = 0.03;
+pub const LEAST_TELEGRAPH_MS: f64 = 250.0;

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::MANIFEST;
+use super::{Contents, MANIFEST};
 use crate::Error;
 
 const LOCK: &str = ".sparring-lock";
@@ -18,6 +18,8 @@ const STAGING: &str = ".sparring-staging";
 const COMMITTED: &str = ".sparring-committed";
 /// Each of these says that the files beside it are whole.
 const SEALS: [&str; 4] = [MANIFEST, "sweep.json", "shard.json", "tune.json"];
+/// A gate's answer, as CSV, Markdown and JUnit.
+pub const VERDICT_FILES: [&str; 3] = ["gate.csv", "gate.md", "junit.xml"];
 
 /// Held by one command at a time. Dropping it without [`commit`](Self::commit) changes nothing.
 #[derive(Debug)]
@@ -44,6 +46,12 @@ impl Folder {
         allow_missing(fs::remove_dir_all(path.join(STAGING))).map_err(unwritable)?;
         fs::create_dir(path.join(STAGING)).map_err(unwritable)?;
         Ok(folder)
+    }
+
+    /// As [`open`](Self::open), and refuses a folder that holds results of another kind.
+    pub fn open_for(path: &Path, contents: Contents) -> Result<Self, Error> {
+        let folder = Self::open(path)?;
+        contents.check_room_in(path).map(|()| folder)
     }
 
     pub fn path(&self) -> &Path {
@@ -76,11 +84,17 @@ impl Folder {
         self.write(name, (text + "\n").as_bytes())
     }
 
-    /// Puts the staged files in place of any with the same names, and leaves all others alone.
+    /// Puts the staged files in place of any with the same names, and leaves the user's own alone.
     pub fn commit(self) -> Result<(), Error> {
         let committed = self.path.join(COMMITTED);
+        let is_replaced = |name: &str| self.staging().join(name).exists();
+        // A verdict on the run that is being replaced would be taken for one on this.
+        let has_stale_verdict = is_replaced(MANIFEST)
+            && VERDICT_FILES.iter().all(|name| self.path.join(name).exists() && !is_replaced(name));
+        let mut stale = VERDICT_FILES.iter().filter(|_| has_stale_verdict);
         let result = check_room(&self.staging(), &self.path)
             .and_then(|()| fs::rename(self.staging(), committed))
+            .and_then(|()| stale.try_for_each(|name| fs::remove_file(self.path.join(name))))
             .and_then(|()| self.publish());
         result.map_err(|cause| Error::writing(&self.path, cause))
     }

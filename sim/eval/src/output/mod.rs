@@ -1,8 +1,9 @@
 //! The files of a run. All but `timing/` depend on nothing but the scenario, the models and the seed.
 
+mod contents;
 mod draft;
 mod folder;
-mod lone_file;
+
 mod manifest;
 mod results;
 pub mod rows;
@@ -10,9 +11,10 @@ mod table;
 pub mod tables;
 pub mod timing;
 
+pub use contents::Contents;
 pub use draft::Draft;
-pub use folder::{Folder, StagedFile};
-pub use lone_file::LoneFile;
+pub use folder::{Folder, StagedFile, VERDICT_FILES};
+
 pub use manifest::{MANIFEST, Manifest};
 pub use results::{BotResults, Results, SummaryRow};
 pub use table::{Table, decimal};

@@ -70,6 +70,11 @@ impl Case<'_> {
         self.origin_tick().saturating_add(self.reaction_ticks)
     }
 
+    /// Whether the player asked for a move of their own before they could have answered.
+    pub fn player_pressed_unaware(&self) -> bool {
+        self.history.player_pressed_in(self.origin_tick()..self.reaction_tick())
+    }
+
     /// `scratch` is overwritten.
     pub fn judge(&self, scratch: &mut Events) -> Verdict {
         let start = self.history.state_at_start(self.strike);

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use sparring_eval::output::timing::{self, PROFILE_MANIFEST, Series};
-use sparring_eval::output::{Folder, MANIFEST};
+use sparring_eval::output::{Contents, Folder};
 use sparring_eval::{Error, RULES_VERSION};
 
 use crate::budget::Verdict;
@@ -34,11 +34,9 @@ pub struct ProfileFolder(Folder);
 
 impl ProfileFolder {
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let folder = Folder::open(path)?;
+        let folder = Folder::open_for(path, Contents::Profile)?;
         let holds = |name: &&str| path.join(name).exists();
-        let others: &[&str] =
-            if holds(&PROFILE_MANIFEST) { &[MANIFEST] } else { &[MANIFEST, PAGE, "timing"] };
-        match others.iter().copied().find(holds) {
+        match [PAGE, "timing"].into_iter().find(holds).filter(|_| !holds(&PROFILE_MANIFEST)) {
             None => Ok(Self(folder)),
             Some(name) => Err(Error::Input(format!(
                 "{} holds another command's results ({name}), and a profile would overwrite a part of them. Give another --out",

@@ -133,14 +133,15 @@ impl Lines {
                 polyline points=(plot.path(run.iter().map(|it| (it.x, it.y)))) {}
                 @for point in run {
                     @if series.points.len() <= MOST_DOTS || run.len() == 1 || point.mark.is_some() {
-                        (self.dot(plot, series, point))
+                        (self.dot(plot, series, point, run.len() == 1))
                     }
                 }
             }
         }
     }
 
-    fn dot(&self, plot: &Plot, series: &Series, point: &Point) -> Markup {
+    /// A point that is alone has no band, and so gets a whisker.
+    fn dot(&self, plot: &Plot, series: &Series, point: &Point, is_alone: bool) -> Markup {
         let (x, y) = (plot.x(point.x), plot.y(point.y));
         html! {
             g {
@@ -152,7 +153,7 @@ impl Lines {
                     }
                     @if let Some(mark) = &point.mark { ". " (mark) }
                 }
-                @if let Some((low, high)) = point.interval {
+                @if let Some((low, high)) = point.interval.filter(|_| is_alone) {
                     line.whisker x1=(x) x2=(x) y1=(plot.y(low)) y2=(plot.y(high)) {}
                 }
                 circle cx=(x) cy=(y) r="3.2" {}

@@ -81,8 +81,11 @@ fn sentence(case: &Case<'_>, verdict: Verdict, escapes: &str) -> String {
             let tick = case.reaction_tick();
             let lack =
                 if tick > case.hit_tick { "it landed before" } else { "no escape was left by" };
+            let is_own = tick <= case.hit_tick && case.player_pressed_unaware();
+            let own =
+                if is_own { " The player had begun a move of their own by then." } else { "" };
             return format!(
-                "unreactable: {lack} tick {tick}, the first on which a player could react. Foreseeing it: {escapes}"
+                "unreactable: {lack} tick {tick}, the first on which a player could react.{own} Foreseeing it: {escapes}"
             );
         }
         Verdict::Unavoidable(cause) => cause,

@@ -6,8 +6,8 @@ use std::path::Path;
 use maud::{Markup, html};
 use sparring_ai::guard::Rule;
 use sparring_eval::Error;
+use sparring_eval::metrics::MOST_UNAVOIDABLE;
 
-use super::MOST_UNAVOIDABLE;
 use super::run::Run;
 use crate::chart::{Axis, Bar, Bars, Column, Estimate, Estimates, Guide, Histogram};
 use crate::figures::{count, counted, nanoseconds, number, percent, round_percent};
@@ -41,7 +41,7 @@ pub(super) fn by_skill(run: &Run) -> Markup {
         round_percent(MOST_UNAVOIDABLE)
     );
     let unreactable = format!(
-        "Hits that had an escape, but none after a reaction time of {}.",
+        "Hits that had an escape, but none after a reaction time of {}. That includes a player who began a move of their own in that time.",
         run.threshold("reaction")
     );
     let violations = format!(

@@ -13,7 +13,7 @@ use std::thread;
 use maud::{Markup, html};
 use sparring_eval::output::{Folder, MANIFEST};
 use sparring_eval::{Contest, Error};
-pub use verdict::{LEAST_TELEGRAPH_MS, MOST_UNAVOIDABLE, MUCH_VETOED};
+pub use verdict::MUCH_VETOED;
 
 use self::blame::Blame;
 use self::gate::Gate;

@@ -1,15 +1,13 @@
 //! Whether the fight is fair, in plain words.
 
 use maud::{Markup, html};
+use sparring_eval::metrics::{LEAST_TELEGRAPH_MS, MOST_UNAVOIDABLE};
 
 use super::blame::Blame;
 use super::run::{Figure, Run};
 use crate::figures::{number, percent, round_percent};
 use crate::page::{self, Tone};
 
-/// The limits of a fair fight.
-pub const MOST_UNAVOIDABLE: f64 = 0.03;
-pub const LEAST_TELEGRAPH_MS: f64 = 250.0;
 /// Past this share of attacks stopped, the fairness rules shape the fight as much as the enemy does.
 pub const MUCH_VETOED: f64 = 0.25;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use sparring_eval::Error;
-use sparring_eval::output::{Folder, MANIFEST, Manifest};
+use sparring_eval::output::{Contents, Folder, MANIFEST, Manifest};
 use sparring_eval::run::Run;
 
 use super::{CELLS, LABEL, Label, Shard, Whole, of_run};
@@ -46,12 +46,10 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> Result<Merged, Error> {
         }
     }
     check_none_is_missing(&shards, leader.shard.count)?;
-    if out.join(LABEL).exists() {
-        let out = out.display();
-        return Err(Error::Input(format!("{out} holds a shard. Give another --out")));
-    }
 
-    let (folder, shards) = (Folder::open(out)?, Vec::from_iter(shards.into_values()));
+    let contents =
+        if matches!(leader.whole, Whole::Run(_)) { Contents::Run } else { Contents::Sweep };
+    let (folder, shards) = (Folder::open_for(out, contents)?, Vec::from_iter(shards.into_values()));
     match leader.whole {
         Whole::Run(mut manifest) => {
             let run = of_run::stage(&folder, &mut manifest, &shards)?;

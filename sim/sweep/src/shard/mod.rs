@@ -15,10 +15,10 @@ pub use merge::{Merged, merge};
 pub use of_run::play_run;
 use serde::{Deserialize, Serialize};
 use sparring_eval::Error;
-use sparring_eval::output::{Folder, MANIFEST, Manifest};
+use sparring_eval::output::{Folder, Manifest};
 
 use crate::journal::Heading;
-use crate::plan::PLAN;
+
 use crate::{Plan, stored};
 
 const LABEL: &str = "shard.json";
@@ -108,18 +108,6 @@ impl Whole {
             Self::Sweep(_) => &[CELLS],
         }
     }
-}
-
-/// Opens a shard's folder, which must not hold a whole that could be taken for its result.
-pub(crate) fn open_folder(out: &Path) -> Result<Folder, Error> {
-    let folder = Folder::open(out)?;
-    if [MANIFEST, PLAN].iter().any(|name| out.join(name).exists()) {
-        return Err(Error::Input(format!(
-            "{} holds a whole run or sweep. Give the shard a folder of its own with --out",
-            out.display()
-        )));
-    }
-    Ok(folder)
 }
 
 /// Labels the staged parts, and commits them.

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use sparring_eval::latency::new_latencies;
-use sparring_eval::output::{self, Folder, Manifest, Results, rows, timing};
+use sparring_eval::output::{self, Contents, Folder, Manifest, Results, rows, timing};
 use sparring_eval::run::{self, Effort, Run};
 use sparring_eval::{Contest, Error};
 
@@ -38,7 +38,7 @@ pub fn play_run(
     effort: Effort<'_>,
     out: &Path,
 ) -> Result<(), Error> {
-    let folder = super::open_folder(out)?;
+    let folder = Folder::open_for(out, Contents::Shard)?;
     let run = run::play(contest, shard.part_of(contest.scenario.duels), effort, Some(&folder))?;
     for (name, part) in ROW_FILES {
         fs::rename(folder.staging().join(name), folder.staging().join(part))
