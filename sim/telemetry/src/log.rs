@@ -1,7 +1,8 @@
 //! A log's text becomes the events of each bot's duels.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -102,6 +103,7 @@ impl<'a> Log<'a> {
                 on_line(path, line_at(text.as_bytes(), offset), &message)
             })?;
         }
+        log.join_spellings();
         log.bots.values_mut().flat_map(Duels::values_mut).for_each(|events| events.sort());
         if log.bots.is_empty() {
             log.bots.insert(DEFAULT_BOT.into(), Duels::new());
@@ -130,6 +132,32 @@ impl<'a> Log<'a> {
         Ok(())
     }
 
+    /// Bots whose names differ only in letter case are one, under the commonest spelling.
+    fn join_spellings(&mut self) {
+        let mut spellings: Vec<_> = std::mem::take(&mut self.bots).into_iter().collect();
+        spellings
+            .sort_by_cached_key(|(_, duels)| Reverse(duels.values().map(Vec::len).sum::<usize>()));
+        let mut commonest = BTreeMap::new();
+        for (spelling, duels) in spellings {
+            let name: &Cow<'a, str> = commonest.entry(spelling.to_lowercase()).or_insert(spelling);
+            let joined = self.bots.entry(name.clone()).or_default();
+            for (duel, events) in duels {
+                joined.entry(duel).or_default().extend(events);
+            }
+        }
+    }
+
+    /// A name that two of a bot's duels share but for letter case, as generated names may.
+    fn twin_duel(&self) -> Option<&str> {
+        self.bots.values().find_map(|duels| {
+            let mut seen = BTreeSet::new();
+            duels.keys().find_map(|name| match name {
+                DuelName::Text(text) if !seen.insert(text.to_lowercase()) => Some(&**text),
+                _ => None,
+            })
+        })
+    }
+
     /// What may have been read otherwise than it was meant.
     pub fn warnings(&self) -> Vec<String> {
         let Self { events, without_duel, without_bot, backward, .. } = *self;
@@ -149,6 +177,9 @@ impl<'a> Log<'a> {
             }),
             (without_bot > 0 && without_bot < events).then(|| {
                 format!("`bot` is missing from {without_bot} of {events} events, which count under `{DEFAULT_BOT}`")
+            }),
+            self.twin_duel().map(|name| {
+                format!("the duel `{}` is also written in other letter case, which counts as another duel. If it is one fight, spell it one way", shown(name))
             }),
             self.unknown_reason.as_ref().map(|reason| {
                 format!("control is lost for the reason `{}`, which counts as a stun. Log only `{}`: blockstun is no loss of control", shown(reason), REASONS.join("`, `"))

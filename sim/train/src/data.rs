@@ -134,7 +134,8 @@ impl Data {
             let block = (self.taken.len() - first_row) / BLOCK_ROWS;
             let duel = text(columns.duel).filter(|duel| !duel.is_empty()).ok_or(block);
             let next = (self.duels + duels.len()) as u32;
-            self.duel.push(*duels.entry((text(columns.bot), duel)).or_insert(next));
+            let bot = text(columns.bot).map(|bot| bot.to_lowercase());
+            self.duel.push(*duels.entry((bot, duel)).or_insert(next));
             self.add_row(&row, &columns)?;
         }
         self.duels += duels.len();

@@ -54,6 +54,14 @@ fn a_log_as_it_is_really_saved_gives_the_same_files() {
 }
 
 #[test]
+fn letter_case_does_not_split_a_bot_and_is_pointed_out_in_a_duel() {
+    let clean = clean().replace(r#""duel":7"#, r#""bot":"novice","duel":"a""#);
+    assert_eq!(files(findings(&clean.replacen("novice", "NOVICE", 2))), files(findings(&clean)));
+    let warnings = findings(&clean.replacen(r#""a""#, r#""A""#, 1)).warnings;
+    assert!(warnings[0].contains("the duel `a` is also written in other letter case"));
+}
+
+#[test]
 fn interleaved_duels_and_bots_stay_apart() {
     let event =
         |name, time, bot, duel| line(name, format!(r#"{time},"bot":"{bot}","duel":{duel}"#));

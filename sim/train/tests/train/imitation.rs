@@ -77,6 +77,8 @@ fn one_seed_gives_one_model_however_the_data_was_saved() {
     let saved = saved.replace(',', ";").replace('.', ",").replace('\n', "\r\n");
     assert_eq!(model(&clean, 1), model(&format!("\u{feff}Playtest\r\n\r\n{saved}"), 1));
     assert_ne!(model(&clean, 1), model(&clean, 2));
+    let with_bot = clean.replace('\n', ",novice\n").replacen("novice", "bot", 1);
+    assert_eq!(model(&with_bot, 1), model(&with_bot.replacen("novice", "Novice", 3), 1));
 }
 
 #[test]
