@@ -413,12 +413,19 @@ pub struct Region {
 }
 
 impl Region {
+    #[inline(always)]
     pub(crate) fn holds_player(&self, state: &State) -> bool {
         let direction = state.body(Side::Enemy).facing + self.direction;
-        let from_centre = state.offset(Side::Enemy) - Vector::along(direction, self.offset_um);
+        let mut from_centre = state.offset(Side::Enemy);
+        let mut bearing = state.bearing(Side::Enemy);
+        // Most regions are centred on the enemy, and the state has that bearing already.
+        if self.offset_um != 0 || from_centre == Vector::ZERO {
+            from_centre = from_centre - Vector::along(direction, self.offset_um);
+            bearing = from_centre.direction();
+        }
         from_centre.is_within(self.far_um)
-            && from_centre.length_squared() >= i64::from(self.near_um).pow(2)
-            && (from_centre.direction() - direction).magnitude() <= self.half_arc.0
+            & (from_centre.length_squared() >= i64::from(self.near_um).pow(2))
+            & ((bearing - direction).magnitude() <= self.half_arc.0)
     }
 }
 

@@ -33,7 +33,8 @@ impl State {
     pub(crate) fn resolve_contacts(&mut self, rules: &Rules, events: &mut Events) {
         let swings =
             [self.connecting_swing(rules, Side::Player), self.connecting_swing(rules, Side::Enemy)];
-        if swings.iter().any(Option::is_some) || self.has_projectiles() {
+        let projectile_arrives = self.has_projectiles() && self.fly_projectiles(rules);
+        if swings.iter().any(Option::is_some) || projectile_arrives {
             self.resolve_arrivals(rules, swings, events);
         }
     }
@@ -165,7 +166,6 @@ impl State {
         stances: [Stance; 2],
         events: &mut Events,
     ) {
-        self.volleys[side as usize].fly(1);
         let mut index = 0;
         while let Some(&projectile) = self.projectiles(side).get(index) {
             let mut is_spent = projectile.last_tick == self.tick;

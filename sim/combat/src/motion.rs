@@ -1,14 +1,28 @@
 //! Bodies travelling, meeting the wall and each other, and turning.
 
-use crate::{Rules, Side, State, Vector};
+use crate::{Body, Rules, Side, State, Vector, limits};
 
 /// [`Angle`](crate::Angle) units in a radian, rounded up.
-const ANGLE_PER_RADIAN: i128 = 10_431;
+const ANGLE_PER_RADIAN: i64 = 10_431;
 /// Twice the worst error of [`Vector::direction`], in the same units.
-const DIRECTION_ERROR: i128 = 24;
+const DIRECTION_ERROR: i64 = 24;
 /// Tries at parting bodies against the wall. Each leaves a small part of the overlap before it, so
 /// what remains after these is rounding.
 const WALL_ROUNDS: usize = 8;
+/// The fastest body can travel this long from the wall before its position overflows.
+const LONGEST_STRIDE_TICKS: u32 =
+    ((i32::MAX - limits::LENGTH_UM) / limits::SPEED_UM_PER_TICK) as u32;
+
+/// Both bodies travelling straight for some ticks.
+struct Path {
+    ends: [Vector; 2],
+    /// The enemy's velocity as the player sees it.
+    drift: Vector,
+    /// Twice the area that the line between them sweeps in a tick, in µm².
+    swept: i64,
+    /// The square of the least distance between them.
+    nearest_squared: i64,
+}
 
 impl State {
     #[inline(always)]
@@ -30,13 +44,20 @@ impl State {
         }
     }
 
+    /// Turns each body toward the other, as far as it can in these ticks.
     #[inline(always)]
-    pub(crate) fn turn_bodies(&mut self) {
+    pub(crate) fn turn_bodies(&mut self, ticks: u32) {
         self.bearing = self.offset(Side::Player).direction();
+        self.turn_to_bearing(ticks);
+    }
+
+    #[inline(always)]
+    fn turn_to_bearing(&mut self, ticks: u32) {
         for side in Side::BOTH {
             let target = self.bearing(side);
             let body = &mut self.bodies[side as usize];
-            body.facing = body.facing.turned_toward(target, body.turn_per_tick);
+            let at_most = (u64::from(body.turn_per_tick) * u64::from(ticks)).min(u16::MAX.into());
+            body.facing = body.facing.turned_toward(target, at_most as u16);
         }
     }
 
@@ -46,71 +67,67 @@ impl State {
         if self.has_projectiles() {
             self.volleys.iter_mut().for_each(|volley| volley.fly(ticks));
         }
-        for ticks_left in (1..=ticks).rev() {
-            if ticks_left > 1 && self.glide_at_once(rules, ticks_left) {
-                return;
+        let stands = |side: Side| self.body(side).velocity == Vector::ZERO;
+        if stands(Side::Player) & stands(Side::Enemy) & !self.is_overlapping(rules) {
+            return self.turn_to_bearing(ticks);
+        }
+        match self.clear_path(rules, ticks) {
+            Some(path) if self.turns_are_foreseen(&path, ticks) => {
+                [self.bodies[0].position, self.bodies[1].position] = path.ends;
+                self.turn_bodies(ticks);
             }
-            self.move_bodies(rules);
-            self.turn_bodies();
+            _ => self.glide_by_ticks(rules, ticks),
         }
     }
 
-    /// Glides in one stride if nothing is touched on the way and no turn lags behind.
-    #[inline]
-    fn glide_at_once(&mut self, rules: &Rules, ticks: u32) -> bool {
-        let is_locked_on =
-            |side: Side| self.body(side).turn_per_tick == 0 || self.relative_bearing(side).0 == 0;
-        if !Side::BOTH.into_iter().all(is_locked_on) {
-            return false;
+    #[inline(never)]
+    fn glide_by_ticks(&mut self, rules: &Rules, ticks: u32) {
+        for _ in 0..ticks {
+            self.move_bodies(rules);
+            self.turn_bodies(1);
         }
+    }
 
-        let mut ends = [Vector::ZERO; 2];
-        for side in Side::BOTH {
-            let body = self.body(side);
-            let end =
-                |start: i32, speed: i32| i64::from(start) + i64::from(speed) * i64::from(ticks);
-            let (x, y) =
-                (end(body.position.x, body.velocity.x), end(body.position.y, body.velocity.y));
-            let room_um = i64::from(room_um(rules, side));
-            // The arena is convex, so a straight path that ends inside it never left it.
-            if x.abs().max(y.abs()) > room_um || x * x + y * y > room_um * room_um {
-                return false;
-            }
-            ends[side as usize] = Vector { x: x as i32, y: y as i32 };
+    /// The bodies' path over these ticks, unless they would touch the wall or each other.
+    #[inline]
+    fn clear_path(&self, rules: &Rules, ticks: u32) -> Option<Path> {
+        if ticks > LONGEST_STRIDE_TICKS {
+            return None;
+        }
+        let end = |body: &Body| body.position + body.velocity.scaled(ticks as i32, 1);
+        let ends = [end(&self.bodies[0]), end(&self.bodies[1])];
+        // The arena is convex, so a straight path that ends inside it never left it.
+        let stays_inside = |side: Side| ends[side as usize].is_within(room_um(rules, side));
+        if !(stays_inside(Side::Player) & stays_inside(Side::Enemy)) {
+            return None;
         }
 
         let (start, end) = (self.offset(Side::Player), ends[1] - ends[0]);
         let drift = self.bodies[1].velocity - self.bodies[0].velocity;
-        let swept = i128::from(start.cross(drift).abs());
-        let nearest_squared = if start.dot(drift) >= 0 {
-            i128::from(start.length_squared())
-        } else if end.dot(drift) <= 0 {
-            i128::from(end.length_squared())
+        let swept = start.cross(drift).abs();
+        let passes_by = (start.dot(drift) < 0) & (end.dot(drift) > 0);
+        let nearest_squared = if passes_by {
+            (i128::from(swept).pow(2) / i128::from(drift.length_squared())) as i64
         } else {
-            swept * swept / i128::from(drift.length_squared())
+            start.length_squared().min(end.length_squared())
         };
-        if nearest_squared < i128::from(contact_distance_um(rules)).pow(2) {
-            return false;
-        }
-        // The bearing turns fastest where the bodies are nearest: by `swept / nearest²` radians a tick.
-        let keeps_up = |turn_per_tick: u16| {
-            let spare = i128::from(turn_per_tick) - DIRECTION_ERROR;
-            turn_per_tick == 0 || swept * ANGLE_PER_RADIAN <= spare * nearest_squared
-        };
-        if !self.bodies.iter().all(|body| keeps_up(body.turn_per_tick)) {
-            return false;
-        }
+        let stays_apart = nearest_squared >= i64::from(contact_distance_um(rules)).pow(2);
+        stays_apart.then_some(Path { ends, drift, swept, nearest_squared })
+    }
 
-        self.bearing = end.direction();
-        for side in Side::BOTH {
-            let bearing = self.bearing(side);
-            let body = &mut self.bodies[side as usize];
-            body.position = ends[side as usize];
-            if body.turn_per_tick > 0 {
-                body.facing = bearing;
-            }
-        }
-        true
+    /// Whether one turn toward the last bearing ends as a turn on each tick would. It does if the
+    /// bearing stands still, or if each body that turns at all is sure to have caught up with it.
+    #[inline]
+    fn turns_are_foreseen(&self, path: &Path, ticks: u32) -> bool {
+        // The bearing turns fastest where the bodies are nearest: by `swept / nearest²` radians a tick.
+        let outrun = i128::from(path.swept) * i128::from(ANGLE_PER_RADIAN * i64::from(ticks));
+        let catches_up = |side: Side| {
+            let turn_per_tick = i64::from(self.body(side).turn_per_tick);
+            let lag = i64::from(self.relative_bearing(side).magnitude());
+            let spare = (turn_per_tick - DIRECTION_ERROR) * i64::from(ticks) - lag;
+            (turn_per_tick == 0) | (outrun <= i128::from(spare) * i128::from(path.nearest_squared))
+        };
+        (path.drift == Vector::ZERO) | (catches_up(Side::Player) & catches_up(Side::Enemy))
     }
 
     #[inline]
@@ -159,11 +176,16 @@ impl State {
         }
         // Two micrometres more than the overlap make up for rounding toward zero.
         let overlap = offset.scaled(contact_distance_um(rules) + 2 - distance_um, distance_um);
-        let [player_share, enemy_share] = if shares == [0, 0] { [1, 1] } else { shares };
+        // Usually one body alone was advancing, which needs no division.
+        let [player_part, enemy_part] = match shares {
+            [0, 0] => [overlap.scaled(1, 2); 2],
+            [_, 0] => [overlap, Vector::ZERO],
+            [0, _] => [Vector::ZERO, overlap],
+            [player, enemy] => shares.map(|share| overlap.scaled(share, player + enemy)),
+        };
         let [player, enemy] = &mut self.bodies;
-        player.position =
-            player.position - overlap.scaled(player_share, player_share + enemy_share);
-        enemy.position = enemy.position + overlap.scaled(enemy_share, player_share + enemy_share);
+        player.position = player.position - player_part;
+        enemy.position = enemy.position + enemy_part;
         self.keep_inside_wall(rules);
     }
 }

@@ -79,6 +79,19 @@ impl State {
         self.volleys[0].count | self.volleys[1].count != 0
     }
 
+    /// Moves every projectile on by a tick, and tells whether one touched its target or falls.
+    #[inline(never)]
+    pub(crate) fn fly_projectiles(&mut self, rules: &Rules) -> bool {
+        self.volleys.iter_mut().for_each(|volley| volley.fly(1));
+        Side::BOTH.into_iter().any(|side| {
+            let (target, fighter) = (self.body(side.opponent()), rules.fighter(side.opponent()));
+            self.projectiles(side).iter().any(|projectile| {
+                projectile.last_tick == self.tick
+                    || projectile.swept(target.position, fighter.radius_um)
+            })
+        })
+    }
+
     pub(crate) fn launch(
         &mut self,
         side: Side,

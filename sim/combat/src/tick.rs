@@ -18,7 +18,7 @@ impl State {
         self.obey(rules, Side::Enemy, commands[1], events);
         self.play_move(rules, Side::Enemy, events);
         self.move_bodies(rules);
-        self.turn_bodies();
+        self.turn_bodies(1);
         self.resolve_contacts(rules, events);
         self.pass_time(rules, 1);
         // Ending things now, not at the top of the next tick, lets whoever decides see who is free.

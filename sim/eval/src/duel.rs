@@ -115,7 +115,7 @@ impl<'a> Duel<'a> {
         let limit_tick = self.contest.scenario.time_limit_ticks;
         while self.state.tick() < limit_tick && !self.state.is_over() {
             let tick = self.state.tick();
-            let was_answered = std::mem::take(&mut self.was_answered);
+            let (was_answered, held) = (std::mem::take(&mut self.was_answered), self.commands);
             let (enemy_wakes, bot_wakes) =
                 (tick >= self.enemy.wake_tick(), tick >= self.bot.wake_tick());
             if enemy_wakes && !was_answered {
@@ -129,7 +129,7 @@ impl<'a> Duel<'a> {
             if bot_wakes {
                 self.commands[Side::Player as usize] = self.bot.act(&self.state);
             }
-            if was_answered || enemy_wakes || bot_wakes {
+            if was_answered || self.commands != held {
                 self.history.note_commands(self.rules, &self.state, self.commands);
             }
 
@@ -196,7 +196,9 @@ impl<'a> Duel<'a> {
     fn end_turn(&mut self, command: Command, tally: &mut Tally, observer: &mut impl Observer) {
         observer.turn_ended(&self.state, &mut self.enemy);
         self.commands[Side::Enemy as usize] = command;
-        self.collector.note_records(self.enemy.records(), tally);
+        if !self.enemy.records().is_empty() {
+            self.collector.note_records(self.enemy.records(), tally);
+        }
     }
 
     #[inline]

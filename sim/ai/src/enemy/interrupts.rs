@@ -156,12 +156,16 @@ impl Enemy<'_> {
         Ok(())
     }
 
+    #[inline(always)]
     fn look_at_regions(&mut self, state: &State) {
         let (behaviour, watch) = (self.mind.behaviour, &mut self.mind.watch);
         watch.look_tick = state.tick() + behaviour.watch_ticks.max(1);
-        for (place, region) in behaviour.regions.iter().enumerate() {
+        let mut unseen = watch.watched;
+        while unseen != 0 {
+            let place = unseen.trailing_zeros() as usize;
+            unseen &= unseen - 1;
             let was_inside = watch.occupied >> place & 1 == 1;
-            if watch.watched >> place & 1 == 1 && region.holds_player(state) != was_inside {
+            if behaviour.regions[place].holds_player(state) != was_inside {
                 watch.occupied ^= 1 << place;
                 self.inbox.raise(
                     if was_inside { Interrupt::Leaves(place) } else { Interrupt::Enters(place) },
