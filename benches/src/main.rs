@@ -14,9 +14,11 @@ use sparring_eval::{Contest, Error};
 use sparring_policy::{EngineChoice, ModelFile, runtime, yardstick};
 use sparring_scenario::{Overrides, Source};
 
-const ROUNDS: usize = 9;
+const ROUNDS: usize = 21;
 /// For each of four bots.
-const DUELS: u64 = 2048;
+const DUELS: u64 = 512;
+/// A smaller run would leave ONNX Runtime's batches part empty.
+const BATCHED_DUELS: u64 = 1024;
 
 fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
@@ -27,7 +29,7 @@ fn failed(cause: impl ToString) -> Error {
 }
 
 fn yardstick_ns() -> Result<f64, Error> {
-    const CALLS: u32 = 40_000;
+    const CALLS: u32 = 20_000;
     let file = ModelFile::read(&in_repository("sim/policy/tests/models/torch-legacy.onnx"))?;
     let (mut scorer, mut logits) = (yardstick(&file)?, [0.0; 7]);
     let start = Instant::now();
@@ -87,24 +89,39 @@ fn peak_megabytes() -> Result<f64, Error> {
     Ok(kilobytes.ok_or_else(|| failed("the kernel gives no peak memory"))? * 1024.0 / 1e6)
 }
 
-/// Every case once. Taking turns makes a slow spell of the machine fall on all of them.
+/// The same one-thread job twice at once, which shows what the machine's second core is worth.
+fn second_ns_in_two_processes() -> Result<f64, Error> {
+    let job = || measure("normal", "builtin", DUELS / 2, 1).map(|cost| cost.second_ns);
+    std::thread::scope(|scope| {
+        let other = scope.spawn(job);
+        Ok(job()?.midpoint(other.join().expect("measuring does not panic")?) / 2.0)
+    })
+}
+
+/// Every case once, each next to what it is divided by. Many short rounds let a slow spell of the
+/// machine fall on both sides of a ratio.
 fn round() -> Result<Vec<(&'static str, f64)>, Error> {
-    let second_ns = |scenario, engine, threads| {
-        measure(scenario, engine, DUELS, threads).map(|cost| cost.second_ns)
-    };
-    let before_ns = yardstick_ns()?;
-    let normal = second_ns("normal", "builtin", 1)?;
+    let second_ns =
+        |scenario, threads| measure(scenario, "builtin", DUELS, threads).map(|cost| cost.second_ns);
+    let (before_ns, first) = (yardstick_ns()?, second_ns("normal", 1)?);
     let yardstick = before_ns.midpoint(yardstick_ns()?);
     let start = |engine| measure("normal", engine, 0, 1).map(|cost| cost.process_ns / yardstick);
+    let starts = (start("builtin")?, start("ort")?);
+    let (boss, second, scripted) =
+        (second_ns("boss", 1)?, second_ns("normal", 1)?, second_ns("scripted", 1)?);
+    let (threads, third, processes) =
+        (second_ns("normal", 2)?, second_ns("normal", 1)?, second_ns_in_two_processes()?);
+    let ort = measure("normal", "ort", BATCHED_DUELS, 1)?.second_ns;
     Ok(vec![
         ("the yardstick, in ns", yardstick),
-        ("a simulated second, in yardstick calls", normal / yardstick),
-        ("two threads against one", normal / second_ns("normal", "builtin", 2)?),
-        ("ort against builtin", second_ns("normal", "ort", 1)? / normal),
-        ("boss against normal", second_ns("boss", "builtin", 1)? / normal),
-        ("scripted against normal", second_ns("scripted", "builtin", 1)? / normal),
-        ("start to first duel, in yardstick calls", start("builtin")?),
-        ("the same with ort", start("ort")?),
+        ("a simulated second, in yardstick calls", first / yardstick),
+        ("two threads against one", third / threads),
+        ("two processes against one", third / processes),
+        ("ort against builtin", ort / third),
+        ("boss against normal", boss / second),
+        ("scripted against normal", scripted / second),
+        ("start to first duel, in yardstick calls", starts.0),
+        ("the same with ort", starts.1),
     ])
 }
 
