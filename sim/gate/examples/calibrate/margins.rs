@@ -22,6 +22,8 @@ const HARDER: Variant = normal("harder", &[("knobs.difficulty", "0.6")]);
 const CALMER: Variant = normal("calmer", &[("knobs.aggression", "0"), ("policy.rate", "5")]);
 const UNGUARDED: Variant = normal("unguarded", &[("guard.fairness", "false")]);
 const ONE_CHOICE: Variant = normal("one choice", &[("policy.top_k", "1")]);
+const COOLING: Variant =
+    normal("cooling", &[("policy.top_k", "1"), ("enemy.moves.slash.cooldown", "4s")]);
 
 /// A metric, the way in which it breaks a limit, and the enemy before and after.
 const CASES: [(&str, Kind, Variant, Variant); 15] = [
@@ -36,7 +38,7 @@ const CASES: [(&str, Kind, Variant, Variant); 15] = [
     ("attack_during_stun_rate", Kind::Rise, UNCHANGED, COMBOS),
     ("stunlock_rate", Kind::Rise, UNCHANGED, COMBOS),
     ("repeat_rate", Kind::Rise, UNCHANGED, ONE_CHOICE),
-    ("veto_rate", Kind::Rise, UNCHANGED, ONE_CHOICE),
+    ("veto_rate", Kind::Rise, UNCHANGED, COOLING),
     ("fallback_rate", Kind::Rise, UNCHANGED, ONE_CHOICE),
     ("unavoidable_hit_rate", Kind::Max, UNCHANGED, COMBOS),
     ("unavoidable_hit_rate", Kind::Max, RARELY_HIT, COMBO_KILL),
