@@ -18,6 +18,7 @@ gate:
 # Accept the shipped scenarios as they now play
 rebaseline:
     {{ sparring }} baseline {{ gated }} --out baselines
+    {{ sparring }} run scenarios/unfair.toml --duels 4 --bots novice --out reports/sample
 
 # Measure the gate's error rates. Parts: luck, margins, coverage. It resumes where it stopped
 calibrate *parts:
