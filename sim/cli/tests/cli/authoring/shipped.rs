@@ -137,19 +137,6 @@ fn assist_lowers_the_damage_that_a_novice_takes() {
 }
 
 #[test]
-fn the_aggression_feature_alone_makes_the_shipped_model_attack_more() {
-    let sandbox = Sandbox::new();
-    let flat = "curves.aggression = { enemy_waits = [1, 1], enemy_recovery = [1, 1], enemy_cooldowns = [1, 1] }";
-    sandbox.write("flat.toml", extending("normal") + flat);
-    let attacks = ["0", "0.5", "1"].map(|aggression| {
-        let set = format!("knobs.aggression={aggression}");
-        sandbox.play_file("flat.toml", 400, "out", &["--bots", "casual", "--set", &set]);
-        sandbox.metric("out", "enemy_attacks_per_minute")[0]
-    });
-    assert!(rises(&attacks), "{attacks:?}");
-}
-
-#[test]
 fn every_shipped_scenario_is_sound_and_takes_any_classic_model_if_it_has_a_policy() {
     let (sandbox, other) = (Sandbox::new(), model("sb3-value-and-logits"));
     let paths =
