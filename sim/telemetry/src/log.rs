@@ -141,8 +141,8 @@ impl<'a> Log<'a> {
         for (spelling, duels) in spellings {
             let name: &Cow<'a, str> = commonest.entry(spelling.to_lowercase()).or_insert(spelling);
             let joined = self.bots.entry(name.clone()).or_default();
-            for (duel, events) in duels {
-                joined.entry(duel).or_default().extend(events);
+            for (duel, mut events) in duels {
+                joined.entry(duel).and_modify(|it| it.append(&mut events)).or_insert(events);
             }
         }
     }
