@@ -202,10 +202,9 @@ impl Compiler<'_> {
             return um as i32;
         }
         let most = SPEED_UM_PER_TICK as u32 / 1_000_000 * self.tick_hz;
-        self.notes.problem(
-            key,
-            format!("it comes to {metres_a_second:.0} metres a second; keep it to {most}"),
-        );
+        // Rounded up, so that it never reads as the limit itself.
+        let speed = (metres_a_second * 100.0).ceil() / 100.0;
+        self.notes.problem(key, format!("it comes to {speed} metres a second; keep it to {most}"));
         1
     }
 

@@ -152,8 +152,10 @@ impl Compiler<'_> {
         if exact_ticks.round() <= most.into() {
             return exact_ticks.round() as u32;
         }
-        let [seconds, most_seconds] = [exact_ticks, most.into()]
-            .map(|ticks| (ticks / f64::from(self.tick_hz) * 100.0).floor() / 100.0);
+        // They are rounded apart, so that the time never reads as the limit itself.
+        let [written, most] =
+            [exact_ticks, most.into()].map(|it| it * 1e3 / f64::from(self.tick_hz));
+        let (seconds, most_seconds) = (written.round() / 1e3, (most / 10.0).floor() / 100.0);
         self.notes.problem(key, format!("{seconds}s is too long; write at most {most_seconds}s"));
         1
     }

@@ -45,6 +45,11 @@ fn a_mistake_in_a_file_gets_one_message() {
         ("enemy.moves.slash.inflicts = 'poison'", "there is no status `poison`; none is defined"),
         ("enemy.moves.slash.cancels = [{ into = 'slahs' }]", "did you mean `slash`?"),
         ("enemy.moves.slash.motion = [{ distance = 400 }]", "keep it to 300"),
+        (
+            "enemy.moves.slash.motion = [{ during = 'windup', distance = 150.125 }]",
+            "300.25 metres a second; keep it to 300",
+        ),
+        ("enemy.moves.slash.windup = '240.009s'", "240.009s is too long; write at most 240s"),
         ("enemy.moves.'=1+1'.recovery = '1s'", "cannot be a name"),
         ("arena.radius = 1", "the arena's radius must be"),
         ("arena.radius = 3", "write distances from 0.8 to 5.2"),
