@@ -136,6 +136,7 @@ impl Recording {
         let mut worker = Worker::new(&contest)?;
         let mut recorder = Recorder {
             behaviour: &contest.scenario.behaviour,
+            is_of_policy: learns_from_a_policy(&contest.scenario.behaviour),
             bot: "",
             duel,
             observation: vec![0.0; self.student().features.len()],
@@ -154,8 +155,19 @@ fn student_of(behaviour: &Behaviour) -> (usize, &Policy) {
     behaviour.policies.iter().enumerate().next_back().expect("it was compiled for a student")
 }
 
+/// Whether the student's actions are those of a policy. An enemy may choose by a policy in one phase
+/// and by table or script in another. Only the choices that share an act with an action could be
+/// recorded from the other chooser, and they would skew the data, so there is one teacher.
+fn learns_from_a_policy(behaviour: &Behaviour) -> bool {
+    let (place, student) = student_of(behaviour);
+    let mut asked = behaviour.policies[..place].iter().flat_map(|policy| &policy.actions);
+    asked.any(|asked| student.actions.iter().any(|action| action.name == asked.name))
+}
+
 struct Recorder<'a> {
     behaviour: &'a Behaviour,
+    /// Whether the teacher is a policy, or else the tables, utilities and scripts.
+    is_of_policy: bool,
     bot: &'a str,
     duel: u64,
     observation: Vec<f32>,
@@ -165,9 +177,10 @@ struct Recorder<'a> {
 
 impl Observer for Recorder<'_> {
     fn turn_ended(&mut self, state: &State, enemy: &Enemy<'_>) {
-        let Some(&decision) = enemy.records().iter().rfind(|record| record.is_decision()) else {
-            return;
-        };
+        let decisions = || enemy.records().iter().rev().filter(|record| record.is_decision());
+        // The act of a policy's action may go on to choose by table in the same turn.
+        let of_policy = decisions().find(|record| matches!(record, Record::Decided { .. }));
+        let Some(&decision) = of_policy.or_else(|| decisions().next()) else { return };
         if let Err(reason) = self.add_row(decision, state, enemy) {
             *self.counts.left_out.entry(reason).or_default() += 1;
         }
@@ -204,6 +217,15 @@ impl Recorder<'_> {
     /// The place among the student's actions of what was decided.
     fn action(&self, decision: Record, enemy: &Enemy<'_>) -> Result<usize, String> {
         let (behaviour, actions) = (self.behaviour, &student_of(self.behaviour).1.actions);
+        match (self.is_of_policy, matches!(decision, Record::Decided { .. })) {
+            (true, false) => {
+                return Err("a table, utility or script made, and not the policy".into());
+            }
+            (false, true) => {
+                return Err("a policy made, whose actions are not those to learn".into());
+            }
+            _ => {}
+        }
         let (act, name) = match decision {
             Record::Picked(act) => (act, &behaviour.acts[act].name),
             Record::Decided { policy, chosen: Some(action), .. } => {
