@@ -8,7 +8,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use sparring_eval::batch::Worker;
-use sparring_eval::output::Folder;
+use sparring_eval::output::{Contents, Folder};
 use sparring_eval::run::{self, Effort};
 use sparring_eval::{Contest, Error};
 use sparring_policy::{EngineChoice, ModelFile, runtime, yardstick};
@@ -70,7 +70,7 @@ fn play(scenario: &str, engine: &str, duels: u64, threads: usize) -> Result<f64,
     let contest = Contest::load(source.compile(&overrides)?, engine)?;
     let out = tempfile::tempdir().map_err(failed)?;
     let start = Instant::now();
-    let folder = Folder::open(out.path())?;
+    let folder = Folder::open(out.path(), Contents::Run, &[])?;
     if duels == 0 {
         Worker::new(&contest)?.play_duel(0, 0, &mut contest.new_tally(0), &mut ())?;
         return Ok(0.0);

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Instant;
 
-use sparring_eval::output::Folder;
+use sparring_eval::output::{Contents, Folder};
 use sparring_eval::parallel::default_threads;
 use sparring_eval::run::{self, Effort};
 use sparring_eval::{Contest, Error};
@@ -24,7 +24,7 @@ fn contest(name: &str) -> Result<Contest, Error> {
 fn report_cost(contest: &Contest) -> Result<[f64; 3], Error> {
     let machine = |cause: std::io::Error| Error::Machine(cause.to_string());
     let out = tempfile::tempdir().map_err(machine)?;
-    let (folder, start) = (Folder::open(out.path())?, Instant::now());
+    let (folder, start) = (Folder::open(out.path(), Contents::Run, &[])?, Instant::now());
     run::play_into(contest, Effort { threads: default_threads(), progress: &|_| {} }, &folder)?;
     let (played, start) = (start.elapsed(), Instant::now());
     report::stage(&folder, Some(contest))?;

@@ -5,7 +5,7 @@ use std::process::Command;
 use std::time::Instant;
 use std::{env, fs};
 
-use sparring_eval::output::Folder;
+use sparring_eval::output::{Contents, Folder};
 use sparring_eval::run::{self, Effort};
 use sparring_eval::{Contest, Error};
 use sparring_policy::EngineChoice;
@@ -48,7 +48,7 @@ fn sweep(cells: u64, duels: u64, out: &Path) -> Result<(), Error> {
 fn run(duels: u64, out: &Path) -> Result<(), Error> {
     let overrides = Overrides { duels: Some(duels), ..Overrides::default() };
     let contest = Contest::load(Source::read(&normal())?.compile(&overrides)?, EngineChoice::Auto)?;
-    let folder = Folder::open(out)?;
+    let folder = Folder::open(out, Contents::Run, &[])?;
     run::play_into(&contest, Effort { threads: THREADS, progress: &|_| {} }, &folder)?;
     folder.commit()
 }

@@ -1,9 +1,10 @@
 //! What the commands that search for exploits share.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use sparring_eval::output::Folder;
+use serde_json::json;
+use sparring_eval::output::{Contents, Folder, GATE_SEARCH_FOLDER, GATE_SEARCH_MARK};
 use sparring_eval::run::Effort;
 use sparring_eval::{Contest, Error};
 use sparring_exploit::{Findings, Hunt, Progress};
@@ -14,9 +15,6 @@ use sparring_report::report::REPORT;
 use sparring_scenario::{ExploitSettings, Scenario};
 
 use crate::flags::PlayFlags;
-
-/// Where a gate's search goes, inside its scenario's folder.
-const GATE_FOLDER: &str = "exploit";
 
 /// Runs the search. Most end long before their duels do, so it shows a count and no bar.
 pub fn search(hunt: &Hunt, threads: usize) -> Result<Findings, Error> {
@@ -76,11 +74,17 @@ impl GateSearch {
         Ok(())
     }
 
+    /// Fails unless the results can go inside `out`, which is the scenario's own folder.
+    pub fn check_room_in(out: &Path, inputs: &[PathBuf]) -> Result<(), Error> {
+        Contents::Exploit.check_room_in(&out.join(GATE_SEARCH_FOLDER), inputs)
+    }
+
     /// `out` is the scenario's own folder.
     pub fn run(&self, out: &Path, threads: usize) -> Result<GateSearched, Error> {
-        let folder = self.hunt.open(&out.join(GATE_FOLDER))?;
+        let folder = self.hunt.open(&out.join(GATE_SEARCH_FOLDER))?;
         let findings = search(&self.hunt, threads)?;
         self.hunt.stage(&findings, &folder)?;
+        folder.write_json(GATE_SEARCH_MARK, &json!({ "format": 1, "gated": findings.name }))?;
         let found = findings.cheese();
         let accepted = self.accepted.as_ref().filter(|_| found.is_cheesable());
         let accepted = accepted.map(|hunt| search(hunt, threads)).transpose()?;
@@ -93,6 +97,6 @@ impl GateSearched {
         if let Some((baseline, accepted)) = answer.baseline.as_mut().zip(self.accepted.clone()) {
             baseline.cheese = Some(accepted);
         }
-        answer.weigh_cheese(&self.found, &format!("{GATE_FOLDER}/{REPORT}"));
+        answer.weigh_cheese(&self.found, &format!("{GATE_SEARCH_FOLDER}/{REPORT}"));
     }
 }

@@ -12,7 +12,7 @@ mod withdrawal;
 use std::process::ExitCode;
 
 use clap::Parser;
-use sparring_eval::Error;
+use sparring_eval::{Error, has_steering_argument};
 
 /// Plays thousands of seeded melee duels, and says whether an enemy is hard, fair and cheap to run.
 #[derive(Parser)]
@@ -38,8 +38,18 @@ enum Status {
     Inconclusive = 3,
 }
 
+fn parse() -> Result<Arguments, Error> {
+    Arguments::try_parse().map_err(|error| {
+        // clap would print the argument as it came.
+        if !error.use_stderr() || !has_steering_argument() {
+            error.exit();
+        }
+        Error::Input(error.to_string().trim_start_matches("error: ").trim_end().into())
+    })
+}
+
 fn main() -> ExitCode {
-    match Arguments::parse().command.execute() {
+    match parse().and_then(|arguments| arguments.command.execute()) {
         Ok(status) => ExitCode::from(status as u8),
         Err(error) => {
             terminal::error(&error);

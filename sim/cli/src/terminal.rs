@@ -1,21 +1,36 @@
-//! Results go to standard output. Progress, warnings and errors go to standard error.
+//! Results go to standard output. Progress, warnings and errors go to standard error. All of it
+//! passes through here, where control characters are spelled out.
 
 use std::fmt::Display;
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, IsTerminal, Write};
 
 use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, Table, presets};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use sparring_eval::Error;
+use sparring_eval::output::is_standard_output_taken;
+use sparring_eval::{Error, printable};
 pub use sparring_report::figures::counted;
 
-/// Prints a line or several.
+/// Prints a line or several, on standard error if a file is being written to standard output.
 pub fn print(text: impl Display) -> Result<(), Error> {
-    write(format!("{text}\n").as_bytes())
+    let text = printable(&text.to_string()) + "\n";
+    if is_standard_output_taken() {
+        let _ = std::io::stderr().write_all(text.as_bytes());
+        return Ok(());
+    }
+    write_as_it_is(text.as_bytes())
+}
+
+/// Prints data, which a file or a pipe gets unchanged.
+pub fn write(bytes: &[u8]) -> Result<(), Error> {
+    match std::io::stdout().is_terminal() {
+        true => write_as_it_is(printable(&String::from_utf8_lossy(bytes)).as_bytes()),
+        false => write_as_it_is(bytes),
+    }
 }
 
 /// A reader that has left, as `head` does, is no fault: the command ends as it would have.
-pub fn write(bytes: &[u8]) -> Result<(), Error> {
+fn write_as_it_is(bytes: &[u8]) -> Result<(), Error> {
     let mut output = std::io::stdout().lock();
     match output.write_all(bytes).and_then(|()| output.flush()) {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
@@ -34,7 +49,7 @@ pub fn error(message: impl Display) {
 }
 
 fn tell(label: &str, style: Style, message: impl Display) {
-    let style = style.bold();
+    let (style, message) = (style.bold(), printable(&message.to_string()));
     // If standard error is gone, there is nowhere left to say so.
     let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {message}");
 }

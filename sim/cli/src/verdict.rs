@@ -103,7 +103,3 @@ pub fn needs_folder(flag: &str, given: &Path) -> Error {
     let given = given.display();
     Error::Input(format!("{given} is not a folder. With several scenarios, give {flag} a folder"))
 }
-
-pub fn is_same_file(left: &Path, right: &Path) -> bool {
-    matches!((left.canonicalize(), right.canonicalize()), (Ok(left), Ok(right)) if left == right)
-}

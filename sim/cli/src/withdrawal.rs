@@ -1,10 +1,9 @@
 //! Keeps an earlier verdict from being taken for that of a gate that gave none.
 
-use std::fs;
 use std::path::Path;
 
 use sparring_eval::Error;
-use sparring_eval::output::{Folder, VERDICT_ACCOUNT, VERDICT_FILES};
+use sparring_eval::output::{Contents, Folder};
 use sparring_gate::{Verdict, files};
 use sparring_report::report;
 
@@ -14,17 +13,21 @@ pub const BEGUN: &str = "A later gate began here, and has written no answer in t
 /// Replaces the verdict in `out`, and that of each of its scenarios, with this cause. A folder that
 /// holds no verdict is left alone, and so is one that another command is writing to.
 pub fn withdraw(out: &Path, cause: &str) {
-    let Some(scenarios) = files::scenarios_judged_in(out) else { return };
-    let Ok(folder) = Folder::open(out) else { return };
+    // The command reports its own fault, which matters more than one here.
+    let _ = try_withdraw(out, cause);
+}
+
+fn try_withdraw(out: &Path, cause: &str) -> Result<(), Error> {
+    Folder::settle(out)?;
+    let scenarios = files::scenarios_judged_in(out).unwrap_or_default();
     // A name that is a path was not written by a gate.
     let own = scenarios.iter().filter(|name| Path::new(name).file_name() == Some(name.as_ref()));
     own.filter(|_| scenarios.len() > 1).for_each(|name| withdraw(&out.join(name), cause));
-    // They go first, so that a disk too full for the new files is not left with the old.
-    for name in VERDICT_FILES.into_iter().chain([VERDICT_ACCOUNT, report::page_name(out)]) {
-        let _ = fs::remove_file(out.join(name));
+    // It goes first, so that a folder with no room for the new files is not left with the old.
+    if Folder::remove_verdict(out)? {
+        write(Folder::open(out, Contents::Verdict, &[])?, Verdict::Inconclusive, cause)?;
     }
-    // The command reports its own fault, which matters more than one here.
-    let _ = write(folder, Verdict::Inconclusive, cause);
+    Ok(())
 }
 
 /// The same, for a command that ended with this error.

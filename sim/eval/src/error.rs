@@ -1,4 +1,4 @@
-use std::fmt::Display;
+use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use sparring_policy::PolicyError;
@@ -16,11 +16,19 @@ pub enum Error {
 }
 
 impl Error {
-    pub fn writing(path: &Path, cause: impl Display) -> Self {
+    pub fn writing(path: &Path, cause: io::Error) -> Self {
+        let fix = match cause.kind() {
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => "Free some space".to_owned(),
+            ErrorKind::FileTooLarge => "Raise the limit on a file's size".to_owned(),
+            ErrorKind::PermissionDenied => "Check its permissions".to_owned(),
+            ErrorKind::ReadOnlyFilesystem => "Make its disk writable".to_owned(),
+            _ => match path.ancestors().skip(1).find(|part| part.is_file()) {
+                Some(file) => format!("{} is a file, and not a folder. Move it", file.display()),
+                None => "Check the path and its disk".to_owned(),
+            },
+        };
         let path = path.display();
-        Self::Machine(format!(
-            "cannot write {path}: {cause}. Check its permissions and the free space, or give another --out"
-        ))
+        Self::Machine(format!("cannot write {path}: {cause}. {fix}, or write somewhere else"))
     }
 }
 

@@ -10,6 +10,7 @@ pub mod latency;
 pub mod metrics;
 pub mod output;
 pub mod parallel;
+mod printable;
 pub mod proof;
 pub mod record;
 mod replay_command;
@@ -18,6 +19,7 @@ pub mod statistics;
 
 pub use contest::Contest;
 pub use error::Error;
+pub use printable::{has_steering_argument, printable};
 pub use replay_command::ReplayCommand;
 pub use sparring_bout::unstable::share_of_run;
 

@@ -8,7 +8,7 @@ use std::str::FromStr;
 
 use sha2::{Digest, Sha256};
 use sparring_eval::metrics::{Extreme, Record, Scale, Tally};
-use sparring_eval::output::{BotResults, Draft, Table, decimal};
+use sparring_eval::output::{BotResults, Table, decimal};
 use sparring_eval::statistics::{BLOCKS, BlockSums};
 use sparring_eval::{Error, RULES_VERSION};
 use sparring_sheet::Sheet;
@@ -120,16 +120,6 @@ pub(crate) fn checksum(cells: impl Iterator<Item = impl Display>) -> String {
     let mut hash = Sha256::new();
     cells.for_each(|cell| hash.update(format!("{cell}\n")));
     hash.finalize().iter().take(16).fold("sha256:".into(), |text, byte| format!("{text}{byte:02x}"))
-}
-
-/// Fails now if the file could not be written later.
-pub fn check_writable(path: &Path) -> Result<(), Error> {
-    Draft::begin(path, &["csv"]).map(drop)
-}
-
-/// Replaces the file in one step, so that it is always either the old baseline or the new one.
-pub fn write(path: &Path, snapshot: &Snapshot) -> Result<(), Error> {
-    Draft::begin(path, &["csv"])?.finish_with(&encode(snapshot))
 }
 
 pub fn read(path: &Path) -> Result<Snapshot, Error> {

@@ -9,12 +9,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use sparring_eval::Error;
+use sparring_eval::output::JOURNAL;
 
-use crate::Plan;
 use crate::record::Record;
 use crate::shard::Shard;
-
-pub(crate) const JOURNAL: &str = ".sparring-progress";
+use crate::{Plan, stored};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Heading {
@@ -46,10 +45,17 @@ impl Journal {
     /// Replaces any journal in the folder.
     pub fn start(folder: &Path, heading: &Heading) -> Result<Self, Error> {
         let path = folder.join(JOURNAL);
+        // Writing through a link would empty the file that it leads to.
+        stored::remove_if_there(&path)?;
         let file = File::create(&path).map_err(|cause| Error::writing(&path, cause))?;
         let mut journal = Self { path, file, cells: 0 };
         journal.write_line(heading)?;
         Ok(journal)
+    }
+
+    /// Notes that a sweep began here, on a disk that is too full for anything but an empty file.
+    pub fn note_beginning(folder: &Path) {
+        let _ = File::create_new(folder.join(JOURNAL));
     }
 
     /// None if the folder has no journal, or one that was cut before its first line ended.

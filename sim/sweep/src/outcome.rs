@@ -8,7 +8,7 @@ use sparring_report::figures::counted;
 use crate::plan::PLAN;
 use crate::record::Record;
 use crate::sensitivity::{self, SENSITIVITY};
-use crate::{Effect, Fairness, Figure, Layout, Plan, Ruling, Standing, page, range, stored};
+use crate::{Effect, Fairness, Figure, Layout, Plan, Ruling, Standing, page, range};
 
 /// The metrics that the report draws, with their titles. Only these are kept in memory.
 pub(crate) const CHARTED: [(&str, &str); 11] = [
@@ -141,18 +141,12 @@ impl Outcome {
         verdicts.close()?;
 
         let outcome = Self { plan: plan.clone(), cells, effects: sensitivity::ranked(&effects) };
-        let is_sensitivity = |plan: &Plan| matches!(plan.layout, Layout::Sensitivity(_));
-        if is_sensitivity(plan) {
+        if matches!(plan.layout, Layout::Sensitivity(_)) {
             folder.write(SENSITIVITY, &sensitivity::table(&outcome.effects))?;
         }
         folder.write("report.html", page::report(&outcome).as_bytes())?;
         folder.write_json(PLAN, plan)?;
-        let (out, earlier) =
-            (folder.path().to_owned(), stored::read_json(&folder.path().join(PLAN)));
         folder.commit()?;
-        if earlier.is_ok_and(|earlier| is_sensitivity(&earlier)) && !is_sensitivity(plan) {
-            stored::remove_if_there(&out.join(SENSITIVITY))?;
-        }
         Ok(outcome)
     }
 

@@ -47,26 +47,27 @@ impl Overlay<'_> {
 
     /// The keys as TOML, and then these tables. Fails unless that gives exactly the scenario.
     pub fn text(&self, keys: &Value, tables: &str) -> Result<String, Error> {
-        let text = toml::to_string(keys).ok().map(|keys| keys + tables);
-        text.filter(|text| self.is_given_by(text)).ok_or_else(|| {
-            Error::Input(format!(
-                "these settings cannot be saved as a scenario in {}. Give --set one key at a time, or write them in {}",
-                self.out.display(),
-                self.path.display()
-            ))
-        })
+        if let Ok(text) = toml::to_string(keys).map(|keys| keys + tables)
+            && self.is_given_by(&text)?
+        {
+            return Ok(text);
+        }
+        Err(Error::Input(format!(
+            "these settings cannot be saved as a scenario in {}. Give --set one key at a time, or write them in {}",
+            self.out.display(),
+            self.path.display()
+        )))
     }
 
-    fn is_given_by(&self, text: &str) -> bool {
+    fn is_given_by(&self, text: &str) -> Result<bool, Error> {
         let overrides =
             Overrides { sets: Vec::new(), models: Vec::new(), ..self.overrides.clone() };
-        let read_back = || {
-            let mut file =
-                tempfile::Builder::new().prefix(".sparring-").tempfile_in(self.out).ok()?;
-            file.write_all(text.as_bytes()).ok()?;
-            Source::read(file.path()).ok()?.compile(&overrides).ok()
-        };
-        read_back().is_some_and(|scenario| scenario.resolved == self.scenario.resolved)
+        let unwritable = |cause| Error::writing(self.out, cause);
+        let file = tempfile::Builder::new().prefix(".sparring-").tempfile_in(self.out);
+        let file = file.map_err(unwritable)?;
+        file.as_file().write_all(text.as_bytes()).map_err(unwritable)?;
+        let read_back = Source::read(file.path()).and_then(|source| source.compile(&overrides));
+        Ok(read_back.is_ok_and(|scenario| scenario.resolved == self.scenario.resolved))
     }
 }
 

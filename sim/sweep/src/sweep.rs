@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use sha2::{Digest, Sha256};
-use sparring_eval::output::{Contents, Folder, Results};
+use sparring_eval::output::{Contents, Folder, JOURNAL, Results};
 use sparring_eval::run::Effort;
 use sparring_eval::{Error, RULES_VERSION, parallel};
 use sparring_policy::EngineChoice;
 use sparring_scenario::{Overrides, Slot, Source};
 
 use crate::axis::shortest_ending;
-use crate::journal::{Heading, JOURNAL, Journal};
+use crate::journal::{Heading, Journal};
 use crate::plan::{Dimension, PLAN, Played, SCENARIO, coordinates};
 use crate::player::{Player, Variant, add_results, check_entries_exist, check_keys_are_free};
 use crate::precision::{MOST_DUELS, ROUND_DUELS, find_metric};
@@ -241,7 +241,7 @@ impl Sweep {
 
     /// Whether a sweep was left unfinished in this folder.
     pub fn is_unfinished(out: &Path) -> bool {
-        out.join(JOURNAL).exists()
+        out.join(JOURNAL).metadata().is_ok_and(|journal| journal.len() > 0)
     }
 
     /// Plays the cells, or one shard's, and writes the files. There is an outcome unless this is a
@@ -253,14 +253,20 @@ impl Sweep {
         resume: bool,
         progress: Progress<'_>,
     ) -> Result<Option<Outcome>, Error> {
-        let contents = if shard.is_some() { Contents::Shard } else { Contents::Sweep };
-        let folder = Folder::open_for(out, contents)?;
+        let contents = if shard.is_some() { Contents::SweepShard } else { Contents::Sweep };
+        let inputs = Vec::from_iter(self.files.iter().cloned());
+        let folder = Folder::open(out, contents, &inputs).inspect_err(|error| {
+            if matches!(error, Error::Machine(_)) {
+                Journal::note_beginning(out);
+            }
+        })?;
         let heading = Heading { plan: self.plan.clone(), shard };
         let cells = shard.unwrap_or(Shard::WHOLE).part_of(self.plan.cells() as u64);
         let cells = cells.start as usize..cells.end as usize;
         let resumed = if resume { Journal::resume(out, &heading, cells.start)? } else { None };
+        // Even an empty journal shows that a sweep began after the one that is finished here.
         if resume
-            && resumed.is_none()
+            && !out.join(JOURNAL).exists()
             && let Some(earlier) = finished_in(out)?
         {
             return heading.check_continues(&earlier, out).map(|()| None);

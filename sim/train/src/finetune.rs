@@ -6,12 +6,13 @@ use std::process::ExitCode;
 use sparring_ai::policy::Selection;
 use sparring_ai::{Dice, Stream};
 use sparring_eval::Contest;
-use sparring_eval::output::{Draft, Results};
+use sparring_eval::output::Results;
 use sparring_gate::{Check, Judgement, Limits, Verdict};
 use sparring_policy::{Contract, Dense, EngineChoice, Model, ModelFile};
 use sparring_scenario::Slot;
 
 use crate::arguments::within;
+use crate::draft::Draft;
 use crate::failure::{Failure, Result};
 use crate::play::{self, PlayFlags};
 use crate::reinforce::{Learner, Penalties};
@@ -71,7 +72,7 @@ impl Finetune {
         let (policy, targets) =
             (self.policy(&contest)?, Target::all(&self.targets, &contest.scenario)?);
         let layers = trainable_layers(&contest.scenario.slots[policy])?;
-        let draft = Draft::begin(&self.out, &["onnx"])?;
+        let draft = Draft::begin(&self.out, &contest.scenario.files)?;
         let before = comparison::measure(&contest, self.play.threads())?;
         let limits = Limits::of(&contest.scenario)?;
 
@@ -202,7 +203,7 @@ fn install(contest: &mut Contest, policy: usize, layers: &[Dense], draft: &Draft
     let actions: Vec<_> = slot.actions.iter().map(|action| action.name.clone()).collect();
     draft.write(&onnx::encode(layers, &features, &actions))?;
     let (file, contract) =
-        (ModelFile::read(&draft.path())?, Contract::new(features.len(), actions.len()));
+        (ModelFile::read(draft.path())?, Contract::new(features.len(), actions.len()));
     contest.models[policy] = Model::load(&file, &contract, EngineChoice::Builtin)?;
     Ok(())
 }

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use sparring_ai::{Dice, Stream};
 use sparring_eval::Contest;
-use sparring_eval::output::Draft;
 use sparring_policy::{MAX_ACTIONS, MAX_FEATURES};
 
 use crate::arguments::{name, within};
 use crate::confusion::Confusion;
 use crate::data::{self, Data};
+use crate::draft::Draft;
 use crate::failure::{Failure, Result};
 use crate::imitation::{self, Settings};
 use crate::network::Network;
@@ -71,7 +71,7 @@ pub struct Imitate {
 
 impl Imitate {
     pub fn run(self) -> Result<()> {
-        let draft = Draft::begin(&self.out, &["onnx"])?;
+        let draft = Draft::begin(&self.out, &self.data)?;
         let (features, actions) = self.names()?;
         let teacher = self
             .scenario
@@ -103,7 +103,7 @@ impl Imitate {
             split.validation.len()
         ))?;
         if let Some((scenario, teacher)) = self.scenario.as_ref().zip(teacher) {
-            let student = play::load(scenario, &self.play.overrides(Some(&draft.path())))?;
+            let student = play::load(scenario, &self.play.overrides(Some(draft.path())))?;
             let measure = |contest| comparison::measure(contest, self.play.threads());
             let table = comparison::table(&measure(&teacher)?, &measure(&student)?);
             let duels = student.scenario.duels;
@@ -143,13 +143,15 @@ impl Imitate {
         let untrained = Network::random(&[features.len(), actions.len()], dice)?;
         draft.write(&onnx::encode(&untrained.layers()?, features, actions))?;
         let student =
-            play::load(scenario, &self.play.overrides(Some(&draft.path())))?.scenario.clone();
+            play::load(scenario, &self.play.overrides(Some(draft.path())))?.scenario.clone();
         terminal::warn(&student.warnings);
 
         let mut overrides = self.play.overrides(None);
         (overrides.duels, overrides.seed) = (Some(student.duels), Some(student.seed));
         overrides.bots = Some(student.bots.into_iter().map(|bot| bot.name).collect());
-        play::load(self.teacher.as_deref().unwrap_or(scenario), &overrides)
+        let teacher = play::load(self.teacher.as_deref().unwrap_or(scenario), &overrides)?;
+        draft.spare(&[&student.files[..], &teacher.scenario.files[..]].concat())?;
+        Ok(teacher)
     }
 
     fn settings(&self, training_rows: usize) -> Settings {

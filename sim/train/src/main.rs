@@ -4,6 +4,7 @@ mod arguments;
 mod comparison;
 mod confusion;
 mod data;
+mod draft;
 mod failure;
 mod finetune;
 mod imitate;
@@ -21,7 +22,7 @@ mod terminal;
 use std::process::ExitCode;
 
 use clap::Parser;
-use sparring_eval::Error;
+use sparring_eval::{Error, has_steering_argument};
 
 use crate::failure::Failure;
 
@@ -34,9 +35,14 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let result = match Command::parse() {
-        Command::Imitate(command) => command.run().map(|()| ExitCode::SUCCESS),
-        Command::Finetune(command) => command.run(),
+    let result = match Command::try_parse() {
+        Ok(Command::Imitate(command)) => command.run().map(|()| ExitCode::SUCCESS),
+        Ok(Command::Finetune(command)) => command.run(),
+        // clap would print the argument as it came.
+        Err(error) if error.use_stderr() && has_steering_argument() => {
+            Err(Failure::input(error.to_string().trim_start_matches("error: ").trim_end()))
+        }
+        Err(error) => error.exit(),
     };
     result.unwrap_or_else(|Failure(error)| {
         terminal::note(format_args!("error: {error}"));

@@ -5,11 +5,17 @@ use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 
 use comfy_table::{CellAlignment, Table, presets};
+use sparring_eval::output::is_standard_output_taken;
+use sparring_eval::printable;
 
 use crate::failure::{Failure, Result};
 
 pub fn print(result: impl Display) -> Result<()> {
-    match writeln!(io::stdout(), "{result}") {
+    if is_standard_output_taken() {
+        note(result);
+        return Ok(());
+    }
+    match writeln!(io::stdout(), "{}", printable(&result.to_string())) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Failure::machine(format!("cannot write to standard output: {error}")))
         }
@@ -18,7 +24,7 @@ pub fn print(result: impl Display) -> Result<()> {
 }
 
 pub fn note(message: impl Display) {
-    let _ = writeln!(io::stderr(), "{message}");
+    let _ = writeln!(io::stderr(), "{}", printable(&message.to_string()));
 }
 
 pub fn warn(warnings: &[String]) {

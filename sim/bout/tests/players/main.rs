@@ -1,5 +1,7 @@
 //! What must hold of the learners in any fight. Every test is seeded, so each figure is the same on every run.
 
+#[path = "../../../cli/tests/cli/copy.rs"]
+mod copy;
 mod eyes;
 mod fights;
 mod people;
@@ -26,19 +28,8 @@ struct Folder(TempDir);
 
 impl Folder {
     fn new() -> Self {
-        fn copy(from: &Path, to: &Path) {
-            fs::create_dir_all(to).unwrap();
-            for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-                let (from, to) = (entry.path(), to.join(entry.file_name()));
-                if from.is_dir() {
-                    copy(&from, &to)
-                } else {
-                    fs::copy(from, to).unwrap();
-                }
-            }
-        }
         let folder = TempDir::new().unwrap();
-        copy(&in_repository("sim/cli/tests/release-1/scenarios"), folder.path());
+        copy::copy_folder(&in_repository("sim/cli/tests/release-1/scenarios"), folder.path());
         Self(folder)
     }
 

@@ -42,7 +42,7 @@ impl Arguments {
         let contest = self.play.contest(&self.scenario)?;
         let scenario = &contest.scenario;
         sparring_attempts::check_minds(scenario, &self.scenario)?;
-        let folder = Folder::open_for(&self.out, Contents::Attempts)?;
+        let folder = Folder::open(&self.out, Contents::Attempts, &scenario.files)?;
 
         let start = Instant::now();
         let duels = self.people * u64::from(self.attempts) * scenario.bots.len() as u64;

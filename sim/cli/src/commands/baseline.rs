@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use sparring_eval::output::Manifest;
+use sparring_eval::output::{Draft, Manifest, Product};
 use sparring_eval::run::{self, Effort};
 use sparring_eval::{Contest, Error};
 use sparring_exploit::{Findings, Hunt};
@@ -35,8 +35,12 @@ impl Arguments {
     pub fn execute(self) -> Result<Status, Error> {
         verdict::check_names(&self.scenarios)?;
         let prepared = self.scenarios.iter().map(|path| self.prepare(path));
-        for (contest, hunt, out) in prepared.collect::<Result<Vec<_>, _>>()? {
-            self.record(&contest, hunt, &out)?;
+        let prepared = prepared.collect::<Result<Vec<_>, _>>()?;
+        let inputs = Vec::from_iter(prepared.iter().flat_map(|it| it.0.scenario.files.clone()));
+        let drafts = prepared.iter().map(|(.., out)| Draft::begin(out, Product::Baseline, &inputs));
+        let drafts = drafts.collect::<Result<Vec<_>, _>>()?;
+        for ((contest, hunt, out), draft) in prepared.into_iter().zip(drafts) {
+            self.record(&contest, hunt, &out, draft)?;
         }
         Ok(Status::Done)
     }
@@ -52,20 +56,19 @@ impl Arguments {
         } else {
             return Err(verdict::needs_folder("--out", &self.out));
         };
-        if contest.scenario.files.iter().any(|input| verdict::is_same_file(input, &out)) {
-            let out = out.display();
-            return Err(Error::Input(format!(
-                "{out} is a part of the scenario. Give another --out"
-            )));
-        }
-        baseline::check_writable(&out)?;
         let hunt =
             || Hunt::new(path, &self.play.overrides(), &contest, contest.scenario.exploit.clone());
         let hunt = self.exploit.then(hunt).transpose()?;
         Ok((contest, hunt, out))
     }
 
-    fn record(&self, contest: &Contest, hunt: Option<Hunt>, out: &Path) -> Result<(), Error> {
+    fn record(
+        &self,
+        contest: &Contest,
+        hunt: Option<Hunt>,
+        out: &Path,
+        draft: Draft,
+    ) -> Result<(), Error> {
         let scenario = &contest.scenario;
         let bar = terminal::progress_bar(scenario.duels * scenario.bots.len() as u64);
         let effort = Effort { threads: self.play.threads(), progress: &|duels| bar.inc(duels) };
@@ -76,7 +79,7 @@ impl Arguments {
         snapshot.cheese = findings.as_ref().map(Findings::cheese);
         let room_bytes = baseline::room_for_imprints(&snapshot, contest.models.len());
         snapshot.imprints = exam::imprints(contest, room_bytes, self.play.threads())?;
-        baseline::write(out, &snapshot)?;
+        draft.finish_with(&baseline::encode(&snapshot))?;
 
         terminal::print(format_args!(
             "{}: {} for each of {}, seed {}\n{}\nDigest {:016x}. The baseline is {}",

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use sparring_eval::Error;
-use sparring_eval::output::{Folder, MANIFEST, Manifest};
+use sparring_eval::output::{Contents, Folder, MANIFEST, Manifest};
 use sparring_gate::answer::Answer;
 use sparring_gate::{Limits, Trial, check_players, files};
 use sparring_report::inputs::{Restored, Whereabouts};
@@ -39,7 +39,7 @@ impl Arguments {
     }
 
     fn judge(&self) -> Result<Vec<Answer>, Error> {
-        let (mut limits, mut trust) = (None, None);
+        let (mut limits, mut trust, mut inputs) = (None, None, Vec::new());
         if let Some(file) = &self.limits {
             let (source, after) = (Source::read(file)?, Manifest::read(&self.after)?);
             // An inconclusive answer asks for more duels, which can hide nothing.
@@ -48,6 +48,7 @@ impl Arguments {
             let trusted = source.compile(&Overrides { duels, ..Overrides::default() })?;
             limits = Some(Limits::of(&trusted)?);
             trust = Some(check_players(&trusted.resolved, &after.scenario));
+            inputs = trusted.files;
         }
         let mut answers =
             sparring_gate::judge(vec![Trial::of_runs([&self.before, &self.after], limits)?])?;
@@ -58,12 +59,12 @@ impl Arguments {
                 "Not examined: the model, which has changed. `sparring model diff` does that.";
             answer.examination.notes.push(note.into());
         }
-        self.out.iter().try_for_each(|out| self.write(out, &answers))?;
+        self.out.iter().try_for_each(|out| self.write(out, &answers, &inputs))?;
         Ok(answers)
     }
 
-    fn write(&self, out: &Path, answers: &[Answer]) -> Result<(), Error> {
-        let folder = Folder::open(out)?;
+    fn write(&self, out: &Path, answers: &[Answer], inputs: &[PathBuf]) -> Result<(), Error> {
+        let folder = Folder::open(out, Contents::Verdict, inputs)?;
         files::stage(&folder, answers)?;
         // A folder that holds a run keeps that run on its page.
         let run = if out.join(MANIFEST).is_file() { out } else { &self.after };

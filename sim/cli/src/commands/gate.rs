@@ -61,6 +61,8 @@ struct Entry<'a> {
     reference: Reference,
     search: Option<GateSearch>,
     notes: Vec<String>,
+    /// Every file that was read for it.
+    inputs: Vec<PathBuf>,
 }
 
 /// What the candidate is compared with.
@@ -103,7 +105,7 @@ impl Arguments {
                 Err(error)
             }
             Err(Stop::UnsoundModel(cause)) => {
-                let folder = Folder::open(&self.out)?;
+                let folder = Folder::open(&self.out, Contents::Verdict, &[])?;
                 withdrawal::write(folder, Verdict::Fail, &cause)?;
                 let out = self.out.display();
                 terminal::print(format_args!("{cause}\n\nFAIL. Files are in {out}"))?;
@@ -116,12 +118,7 @@ impl Arguments {
         verdict::check_names(&self.scenarios)?;
         let entries = self.scenarios.iter().map(|path| self.prepare(path));
         let entries = entries.collect::<Result<Vec<_>, _>>()?;
-        // With several scenarios, each one's files go in a folder of its name.
-        let open = |path: &Path| Folder::open_for(path, Contents::Run);
-        let top = open(&self.out)?;
-        let own = entries.iter().filter(|_| entries.len() > 1);
-        let own = own.map(|entry| open(&self.out.join(&entry.contest.scenario.name)));
-        let own = own.collect::<Result<Vec<_>, _>>()?;
+        let (top, own) = self.open_folders(&entries)?;
 
         let trials = entries.into_iter().enumerate();
         let trials =
@@ -143,9 +140,31 @@ impl Arguments {
             files::stage(&top, &answers)?;
             report::stage(&top, None)?;
         }
-        own.iter().chain([&top]).try_for_each(|folder| self.spare_baselines(folder))?;
         searches.into_iter().chain(own).chain([top]).try_for_each(Folder::commit)?;
         Ok(answers)
+    }
+
+    /// The top folder and, with several scenarios, one of its name for each. None is touched unless
+    /// all have room.
+    fn open_folders(&self, entries: &[Entry<'_>]) -> Result<(Folder, Vec<Folder>), Error> {
+        let inputs = Vec::from_iter(entries.iter().flat_map(|entry| entry.inputs.clone()));
+        let of_one = Contents::Gate { has_search: self.exploit };
+        let own = entries.iter().filter(|_| entries.len() > 1);
+        let own = Vec::from_iter(own.map(|entry| self.out.join(&entry.contest.scenario.name)));
+        let (of_top, judged) = match own.is_empty() {
+            true => (of_one, std::slice::from_ref(&self.out)),
+            false => (Contents::Gates, &own[..]),
+        };
+        of_top.check_room_in(&self.out, &inputs)?;
+        for path in judged {
+            of_one.check_room_in(path, &inputs)?;
+            if self.exploit {
+                GateSearch::check_room_in(path, &inputs)?;
+            }
+        }
+        let top = Folder::open(&self.out, of_top, &inputs)?;
+        let own = own.iter().map(|path| Folder::open(path, of_one, &inputs));
+        Ok((top, own.collect::<Result<_, _>>()?))
     }
 
     fn prepare<'a>(&self, path: &'a Path) -> Result<Entry<'a>, Error> {
@@ -166,6 +185,11 @@ impl Arguments {
             });
             (contest, Reference::Played(accepted.into()))
         };
+        let mut inputs = contest.scenario.files.clone();
+        inputs.extend(self.baseline_file(path)?);
+        if let Reference::Played(accepted) = &reference {
+            inputs.extend(accepted.scenario.files.clone());
+        }
         let limits_of = |it: &Scenario| Limits::of(it).map(|own| (own, ModelLimits::of(&it.gate)));
         let (mut limits, mut trust) = (limits_of(&contest.scenario)?, None);
         let search_as = |trusted: &Scenario| {
@@ -185,13 +209,25 @@ impl Arguments {
             let candidate = self.compile(path, |table| table != "run")?;
             trust = Some(check_players(&trusted.resolved, &candidate.resolved));
             notes.push(format!("The limits are those of {}.", file.display()));
+            inputs.extend(trusted.files);
         }
         if let (Some(search), Reference::Played(accepted)) = (&mut search, &reference) {
             let flags = PlayFlags { models: self.baseline_models.clone(), ..flags.clone() };
             search.compare_with(path, &flags, accepted)?;
         }
         let (limits, model_limits) = limits;
-        Ok(Entry { path, flags, contest, limits, model_limits, trust, reference, search, notes })
+        Ok(Entry {
+            path,
+            flags,
+            contest,
+            limits,
+            model_limits,
+            trust,
+            reference,
+            search,
+            notes,
+            inputs,
+        })
     }
 
     /// A scenario with the `--set` flags on these tables, and none of the flags that size a run.
@@ -333,22 +369,5 @@ impl Arguments {
         let replay = ReplayCommand::new(path, &overrides, self.play.engine.into());
         inputs::stage(folder, path, &overrides)?;
         Ok((Trial { limits, baseline, candidate, files, timing, replay, notes }, contest))
-    }
-
-    /// Refuses to put a staged file where a baseline is.
-    fn spare_baselines(&self, folder: &Folder) -> Result<(), Error> {
-        let out =
-            folder.path().canonicalize().map_err(|cause| Error::writing(folder.path(), cause))?;
-        for scenario in &self.scenarios {
-            let Some(file) = self.baseline_file(scenario)? else { break };
-            let whole = file.canonicalize().unwrap_or_default();
-            if whole.strip_prefix(&out).is_ok_and(|inner| folder.staging().join(inner).exists()) {
-                return Err(Error::Input(format!(
-                    "the gate's own files would replace the baseline {}. Give another --out",
-                    file.display()
-                )));
-            }
-        }
-        Ok(())
     }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use include_dir::{Dir, File, include_dir};
 use sparring_eval::Error;
+use sparring_eval::output::check_is_no_file;
 
 use crate::Status;
 use crate::terminal::{self, counted};
@@ -25,13 +26,14 @@ pub struct Arguments {
 impl Arguments {
     pub fn execute(self) -> Result<Status, Error> {
         let scenarios = self.folder.join("scenarios");
+        for file in files_in(&STARTER) {
+            scenarios.join(file.path()).ancestors().skip(1).try_for_each(check_is_no_file)?;
+        }
         let mut written = 0;
         for file in files_in(&STARTER) {
             let path = scenarios.join(file.path());
             if path.symlink_metadata().is_err() {
-                write_new(&path, file.contents()).map_err(|cause| {
-                    Error::Machine(format!("cannot write {}: {cause}", path.display()))
-                })?;
+                write_new(&path, file.contents()).map_err(|cause| Error::writing(&path, cause))?;
                 written += 1;
             } else if fs::read(&path).ok().as_deref() != Some(file.contents()) {
                 terminal::warn(format_args!("kept your {}, which differs", path.display()));

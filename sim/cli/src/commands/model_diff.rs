@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use sparring_eval::output::Draft;
+use sparring_eval::output::{Draft, Product};
 use sparring_eval::{Contest, Error};
 use sparring_gate::exam::{self, Curves, ModelLimits};
 use sparring_gate::{ExactCheck, Verdict};
@@ -36,12 +36,13 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn execute(self) -> Result<Status, Error> {
-        let page =
-            self.html.as_deref().map(|out| Draft::begin(out, &["html", "htm"])).transpose()?;
         let [old_flags, new_flags] = [&self.old, &self.new].map(|file| self.flags(file));
         let old = Source::read(&self.scenario)?.compile(&old_flags.overrides())?;
         let old = Contest::load(old, self.engine.into())?;
         let new = new_flags.contest(&self.scenario)?;
+        let inputs = [&old.scenario.files[..], &new.scenario.files[..]].concat();
+        let begin = |out| Draft::begin(out, Product::Page, &inputs);
+        let page = self.html.as_deref().map(begin).transpose()?;
         // An examination was asked for, so its built-in limits bind in either format.
         let gate = Gate { keeps_defaults: true, is_strict: true, ..new.scenario.gate.clone() };
         let threads = new_flags.threads();

@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, ValueEnum};
-use sparring_eval::output::Draft;
+use sparring_eval::output::{Draft, Product};
 use sparring_eval::{Contest, Error, ReplayCommand};
 use sparring_policy::{EngineChoice, runtime};
 use sparring_profile::budget::{self, Budget, Outcome};
@@ -132,9 +132,11 @@ impl Arguments {
         let scenario = &variants[0].contest.scenario;
         let default_out = || Path::new("reports").join(format!("{}-profile", scenario.name));
         let out = self.out.clone().unwrap_or_else(default_out);
-        let folder = ProfileFolder::open(&out)?;
-        let trace_file = self.trace.as_deref().map(|file| Draft::begin(file, &["json"]));
-        let trace_file = trace_file.transpose()?;
+        let inputs =
+            Vec::from_iter(variants.iter().flat_map(|it| it.contest.scenario.files.clone()));
+        let begin = |file| Draft::begin(file, Product::Trace, &inputs);
+        let trace_file = self.trace.as_deref().map(begin).transpose()?;
+        let folder = ProfileFolder::open(&out, &inputs)?;
         self.warn(&variants, &mut warnings);
 
         let duels = scenario.duels * (scenario.bots.len() * variants.len()) as u64;

@@ -1,9 +1,8 @@
-use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
 use sparring_eval::Error;
-use sparring_eval::output::Draft;
+use sparring_eval::output::{Draft, Product};
 use sparring_eval::record::{Counts, Recording, Spread};
 use sparring_eval::run::Effort;
 use sparring_scenario::{CLASSIC_FEATURES, Source, Student, built_in_features};
@@ -51,14 +50,11 @@ impl Arguments {
         let scenario = &recording.scenario;
         scenario.warnings.iter().for_each(terminal::warn);
 
-        let draft = Draft::begin(&self.out, &["csv"])?;
-        let mut file = draft.create()?;
+        let mut draft = Draft::begin(&self.out, Product::Recording, &scenario.files)?;
         let bar = terminal::progress_bar(scenario.duels * scenario.bots.len() as u64);
         let effort = Effort { threads: self.play.threads(), progress: &|duels| bar.inc(duels) };
-        let write =
-            |rows: &[u8]| file.write_all(rows).map_err(|cause| Error::writing(&self.out, cause));
-        let counts = recording.play(effort, write)?;
-        drop((bar, file));
+        let counts = recording.play(effort, |rows| draft.append(rows))?;
+        drop(bar);
 
         for (reason, &count) in &counts.left_out {
             terminal::warn(format_args!("left out {} that {reason}", counted(count, "decision")));

@@ -1,7 +1,7 @@
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use clap::Args;
-use sparring_eval::output::{Draft, Manifest};
+use sparring_eval::output::{Draft, Manifest, Product};
 use sparring_eval::{Contest, Error};
 use sparring_report::inputs::{Restored, Whereabouts};
 use sparring_report::replay::{self, Recording, text, viewer};
@@ -125,16 +125,18 @@ impl Arguments {
         recording: &Recording,
         warnings: &[String],
     ) -> Result<(), Error> {
-        if self.html.is_some() && self.html == self.events {
+        let whole = |file: &Option<PathBuf>| file.as_ref().and_then(|it| path::absolute(it).ok());
+        if self.html.is_some() && whole(&self.html) == whole(&self.events) {
             return Err(Error::Input(
                 "--html and --events name one file. Give each its own".into(),
             ));
         }
-        let draft = |file: &Option<PathBuf>, extensions: &[&str]| {
-            file.as_deref().map(|file| Draft::begin(file, extensions)).transpose()
+        let draft = |file: &Option<PathBuf>, product| {
+            let begin = |file| Draft::begin(file, product, &contest.scenario.files);
+            file.as_deref().map(begin).transpose()
         };
-        let events = draft(&self.events, &["jsonl", "ndjson", "json"])?;
-        let html = draft(&self.html, &["html", "htm"])?;
+        let events = draft(&self.events, Product::Events)?;
+        let html = draft(&self.html, Product::Page)?;
         if let Some(draft) = events {
             let (_, lines) = export(contest, bot, self.duel, &mut contest.new_tally(bot))?;
             draft.finish_with(lines.as_bytes())?;

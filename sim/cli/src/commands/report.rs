@@ -2,9 +2,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 use sparring_eval::Error;
-use sparring_eval::output::Folder;
+use sparring_eval::output::{Contents, Folder, page_name};
 use sparring_report::inputs::{Restored, Whereabouts};
-use sparring_report::report::{self, REPORT};
+use sparring_report::report;
 
 use crate::flags::parse_model;
 use crate::{Status, terminal};
@@ -27,7 +27,8 @@ impl Arguments {
     pub fn execute(self) -> Result<Status, Error> {
         let Self { folder: path, scenario, models } = self;
         report::check_folder(&path)?;
-        let folder = Folder::open(&path)?;
+        let folder = Folder::open(&path, Contents::Page, &[])?;
+        let page = page_name(&path);
         let has_named_files = scenario.is_some() || !models.is_empty();
         let run = match Restored::from(&path, &Whereabouts { scenario, models, engine: None }) {
             Err(error) if has_named_files => return Err(error),
@@ -37,10 +38,10 @@ impl Arguments {
         let trouble =
             run.as_ref().map_or_else(|it| Some(it.to_string()), |it| it.differences.clone());
         let built = report::build_explaining(&path, contest, trouble.as_deref())?;
-        folder.write(REPORT, built.html.as_bytes())?;
+        folder.write(page, built.html.as_bytes())?;
         folder.commit()?;
 
-        terminal::print(format_args!("Wrote {}", path.join(REPORT).display()))?;
+        terminal::print(format_args!("Wrote {}", path.join(page).display()))?;
         if let Some(judgement) = &built.judgement {
             terminal::print(format_args!("\n{}", judgement.lines().join("\n")))?;
         }

@@ -36,7 +36,7 @@ impl Arguments {
         }
         let scenario = &contest.scenario;
         let out = self.out.unwrap_or_else(|| Path::new("reports").join(&scenario.name));
-        let folder = Folder::open_for(&out, Contents::Run)?;
+        let folder = Folder::open(&out, Contents::Run, &scenario.files)?;
 
         let bar = terminal::progress_bar(scenario.duels * scenario.bots.len() as u64);
         let effort = Effort { threads: self.play.threads(), progress: &|duels| bar.inc(duels) };

@@ -32,10 +32,13 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn execute(self) -> Result<Status, Error> {
+        let mut inputs = vec![self.events.clone()];
         let measure = match &self.scenario {
             Some(path) => {
                 let overrides = Overrides { sets: self.sets.clone(), ..Overrides::default() };
-                Source::read(path)?.compile(&overrides)?.measure
+                let scenario = Source::read(path)?.compile(&overrides)?;
+                inputs.extend(scenario.files);
+                scenario.measure
             }
             None => Measure::with_settings(&self.sets)?,
         };
@@ -43,7 +46,7 @@ impl Arguments {
         let findings = Findings::of(&self.events, &text, &measure)?;
         let (shown, warnings) = (self.show(&findings, &measure), findings.warnings.clone());
 
-        let folder = Folder::open_for(&self.out, Contents::Telemetry)?;
+        let folder = Folder::open(&self.out, Contents::Telemetry, &inputs)?;
         for (name, bytes) in findings.into_files() {
             folder.write(name, &bytes)?;
         }

@@ -45,7 +45,7 @@ fn an_unwritable_folder_fails_before_the_first_duel() {
     sandbox.write("file", "");
     // So many duels would take hours.
     let arguments = ["run", &scenario("normal"), "--duels", "100000000", "--out", "file/out"];
-    sandbox.run(&arguments).exits(4).says(&["cannot write file/out"]);
+    sandbox.run(&arguments).exits(4).says(&["cannot write file/out", "file is a file, and not"]);
 }
 
 #[test]

@@ -133,7 +133,7 @@ fn no_command_writes_over_its_own_input() {
     let sandbox = game("normal", 1, "");
     sandbox.write("out/gate.csv", sandbox.read("base.csv"));
     let aimed = sandbox.run(&["gate", "game.toml", "--baseline", "out/gate.csv", "--out", "out"]);
-    aimed.exits(2).says(&["would replace the baseline"]);
+    aimed.exits(2).says(&["would replace out/gate.csv"]);
     assert_eq!(sandbox.read("out/gate.csv"), sandbox.read("base.csv"));
     sandbox.run(&["baseline", "game.toml", "--out", "game.toml"]).exits(2);
 }

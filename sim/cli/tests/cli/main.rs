@@ -5,6 +5,7 @@ mod attempts;
 mod authoring;
 mod browser;
 mod cheapness;
+mod copy;
 mod examination;
 mod exploit;
 mod exploit_gate;
@@ -13,6 +14,10 @@ mod frames;
 mod gate;
 mod gate_page;
 mod gate_trust;
+#[cfg(unix)]
+mod lost_files;
+#[cfg(target_os = "linux")]
+mod mishaps;
 mod models;
 mod network;
 mod pages;

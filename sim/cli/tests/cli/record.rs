@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use crate::sandbox::{Finished, Row, Sandbox, scenario};
+use crate::sandbox::{Finished, Row, Sandbox, frozen_scenario, scenario};
 
 const SCRIPTED: &str = r#"scripts.teacher = "teacher.luau"
 features.far.value = "distance > 2""#;
@@ -64,6 +64,33 @@ fn a_models_rows_are_the_choices_that_a_run_counts() {
 }
 
 #[test]
+fn a_boss_s_rows_are_all_of_its_policy_s_choices_and_none_of_its_table_s() {
+    let (sandbox, boss) = (Sandbox::new(), frozen_scenario("boss"));
+    let knobs =
+        ["--set=knobs.difficulty=0.5", "--set=knobs.aggression=0.5", "--set=knobs.assist=0"];
+    record(&sandbox, &boss, "8", &knobs).exits(0).says(&["and not the policy"]);
+    sandbox.ok(&[&["run", &boss, "--duels=8", "--out=out"], &knobs[..]].concat());
+    let (rows, counts) = (sandbox.rows("data.csv"), sandbox.rows("out/actions.csv"));
+    let of_policy =
+        counts.iter().filter(|it| rows[0].contains_key(&format!("legal_{}", it["action"])));
+    let mut counted = 0;
+    for action in of_policy {
+        let is_same = |row: &&Row| row["bot"] == action["bot"] && row["action"] == action["action"];
+        let recorded = rows.iter().filter(is_same).count();
+        assert_eq!(recorded.to_string(), action["chosen"], "{action:?}");
+        counted += recorded;
+    }
+    assert!(counted > 200 && counted == rows.len());
+
+    // The policy's `idle` is the act `circle` too, and is no choice of the table's.
+    record(&sandbox, &boss, "8", &[&knobs[..], &["--actions=circle,stalk"]].concat()).exits(0);
+    let picked = counts.iter().filter(|row| row["action"] == "act:circle");
+    let picked: usize = picked.map(|row| row["chosen"].parse::<usize>().unwrap()).sum();
+    let rows = sandbox.rows("data.csv");
+    assert_eq!(rows.iter().filter(|row| row["action"] == "circle").count(), picked);
+}
+
+#[test]
 fn a_script_is_recorded_with_what_it_saw() {
     let sandbox = Sandbox::new();
     let fighters = [scenario("fighters/knight"), scenario("fighters/soldier")];
@@ -79,7 +106,8 @@ fn a_script_is_recorded_with_what_it_saw() {
 #[test]
 fn mistakes_are_refused_and_the_earlier_file_stays() {
     let sandbox = Sandbox::new();
-    sandbox.write("data.csv", "earlier");
+    record(&sandbox, &scenario("teacher"), "1", &[]).exits(0);
+    let earlier = sandbox.read("data.csv");
     let cases = [
         ("--features=dsit", "did you mean `dist`"),
         ("--actions=idle,jump", "--actions: there is no act or action `jump`"),
@@ -89,7 +117,7 @@ fn mistakes_are_refused_and_the_earlier_file_stays() {
     ];
     for (flag, expected) in cases {
         record(&sandbox, &scenario("teacher"), "2", &[flag]).exits(2).says(&[expected]);
-        assert_eq!(sandbox.read("data.csv"), "earlier");
+        assert!(sandbox.read("data.csv") == earlier);
     }
 }
 

@@ -1,8 +1,8 @@
 //! What users stored with release 1 still opens, and its scenarios still play its duels.
 
 use std::fs;
-use std::path::Path;
 
+use crate::copy::copy_folder;
 use crate::sandbox::{Sandbox, in_repository, parse_rows};
 use crate::sweep::typed;
 
@@ -11,18 +11,8 @@ const SWEEP: &str =
 
 /// A sandbox that holds a copy of the `release-1` folder.
 pub fn fixtures() -> Sandbox {
-    fn copy(from: &Path, to: &Path) {
-        if from.is_dir() {
-            fs::create_dir_all(to).unwrap();
-            for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-                copy(&entry.path(), &to.join(entry.file_name()));
-            }
-        } else {
-            fs::copy(from, to).unwrap();
-        }
-    }
     let sandbox = Sandbox::new();
-    copy(in_repository("sim/cli/tests/release-1").as_ref(), &sandbox.path(""));
+    copy_folder(in_repository("sim/cli/tests/release-1").as_ref(), &sandbox.path(""));
     sandbox
 }
 

@@ -142,7 +142,7 @@ fn from_never_shows_another_duel() {
 fn a_replay_spares_the_scenario_s_files() {
     let sandbox = Sandbox::new();
     write_scenario(&sandbox, "");
-    replay(&sandbox, &["mine.toml", "--html", "./mine.toml"]).exits(2).says(&["would be lost"]);
+    replay(&sandbox, &["mine.toml", "--html", "./mine.toml"]).exits(2).says(&["would replace"]);
     assert!(sandbox.read("mine.toml").starts_with("format"));
 }
 

@@ -2,7 +2,7 @@ use std::fs;
 
 use sparring_combat::{Rules, Side};
 use sparring_eval::Contest;
-use sparring_eval::output::Folder;
+use sparring_eval::output::{Contents, Folder};
 use sparring_eval::run::{self, Effort};
 use sparring_policy::EngineChoice;
 use sparring_report::replay::{self, viewer};
@@ -41,7 +41,7 @@ fn play_hostile_names(sandbox: &Sandbox) {
     scenario.behaviour.acts.iter_mut().for_each(|act| act.name = MARKUP.into());
 
     let contest = Contest::load(scenario, EngineChoice::Auto).unwrap();
-    let folder = Folder::open(&sandbox.path("out")).unwrap();
+    let folder = Folder::open(&sandbox.path("out"), Contents::Run, &[]).unwrap();
     run::play_into(&contest, Effort { threads: 1, progress: &|_| {} }, &folder).unwrap();
     report::stage(&folder, Some(&contest)).unwrap();
     folder.commit().unwrap();

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command};
+use std::time::Duration;
 
 use tempfile::TempDir;
 
@@ -29,6 +30,20 @@ pub fn model(name: &str) -> String {
 
 pub fn install_runtime() {
     Sandbox::new().ok(&["runtime", "install"]);
+}
+
+/// Waits for a sign that the command is at work.
+pub fn wait_until(child: &mut Child, is_seen: impl Fn() -> bool) {
+    while !is_seen() {
+        assert!(child.try_wait().unwrap().is_none(), "the command ended early");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+/// Sends SIGINT, as Ctrl-C does, and sees the command end by it.
+pub fn interrupt(mut child: Child) {
+    Finished::of(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())])).exits(0);
+    assert_eq!(child.wait().unwrap().code(), None, "SIGINT did not stop the command");
 }
 
 /// A row of a CSV file, by column.
@@ -141,6 +156,23 @@ impl Sandbox {
         let values: Vec<f64> = rows.map(|row| row["value"].parse().expect(metric)).collect();
         assert!(!values.is_empty(), "no metric {metric}");
         values
+    }
+
+    /// Every file under a folder, by its path from there.
+    pub fn files_under(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
+        let (top, mut files) = (self.path(folder), BTreeMap::new());
+        let mut folders = vec![top.clone()];
+        while let Some(folder) = folders.pop() {
+            for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+                if path.is_dir() {
+                    folders.push(path);
+                } else {
+                    let name = path.strip_prefix(&top).unwrap().to_str().unwrap();
+                    files.insert(name.into(), fs::read(&path).unwrap());
+                }
+            }
+        }
+        files
     }
 
     /// The files in `out` that must be the same for the same inputs, by name.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::Results;
+use super::{Folder, Results};
 use crate::{Contest, Error, RULES_VERSION};
 
 pub const MANIFEST: &str = "run.json";
@@ -52,6 +52,7 @@ impl Manifest {
 
     /// Reads that of the run in this folder.
     pub fn read(folder: &Path) -> Result<Self, Error> {
+        Folder::settle(folder)?;
         let path = folder.join(MANIFEST);
         let refuse = |cause: String| Error::Input(format!("{}: {cause}", path.display()));
         let text = fs::read_to_string(&path).map_err(|cause| {

@@ -3,19 +3,23 @@
 mod contents;
 mod draft;
 mod folder;
-
+mod lock;
 mod manifest;
+mod ownership;
 mod results;
 pub mod rows;
 mod table;
 pub mod tables;
 pub mod timing;
 
-pub use contents::Contents;
-pub use draft::Draft;
-pub use folder::{Folder, StagedFile, VERDICT_ACCOUNT, VERDICT_FILES};
-
+pub use contents::{
+    Contents, GATE_SEARCH_FOLDER, GATE_SEARCH_MARK, JOURNAL, MOST_PROFILE_VARIANTS,
+    VERDICT_ACCOUNT, VERDICT_FILES, page_name, variant_folder,
+};
+pub use draft::{Draft, is_standard_output_taken};
+pub use folder::{Folder, StagedFile};
 pub use manifest::{MANIFEST, Manifest};
+pub use ownership::{Product, check_is_no_file};
 pub use results::{BotResults, Results, SummaryRow};
 pub use table::{Table, decimal};
 

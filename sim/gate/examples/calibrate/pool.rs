@@ -6,7 +6,7 @@ use sparring_ai::{Dice, Stream};
 use sparring_bout::unstable::{DUELS_PER_PERSON, PEOPLE_AT_ONCE, person_of};
 use sparring_eval::batch::{Chunk, Worker};
 use sparring_eval::metrics::{Counters, Scale};
-use sparring_eval::output::Folder;
+use sparring_eval::output::{Contents, Folder};
 use sparring_eval::parallel::default_threads;
 use sparring_eval::run::{self, Effort};
 use sparring_eval::statistics::BlockSums;
@@ -72,7 +72,7 @@ impl Store {
             return Ok(kept);
         }
         eprintln!("playing {}", path.display());
-        let folder = Folder::open(&path)?;
+        let folder = Folder::open(&path, Contents::Run, &[])?;
         run::play_into(
             &contest,
             Effort { threads: default_threads(), progress: &|_| {} },

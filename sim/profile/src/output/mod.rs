@@ -4,13 +4,12 @@ mod hdr;
 mod page;
 mod tables;
 
-use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use sparring_eval::output::timing::{self, PROFILE_MANIFEST, Series};
 use sparring_eval::output::{Contents, Folder};
+pub use sparring_eval::output::{MOST_PROFILE_VARIANTS as MOST_VARIANTS, variant_folder};
 use sparring_eval::{Error, RULES_VERSION};
 
 use crate::budget::Verdict;
@@ -21,28 +20,13 @@ const FORMAT: u32 = 1;
 const PAGE: &str = "report.html";
 const RATIOS: &str = "timing/ratios.csv";
 const FRAMES: &str = "frames.csv";
-/// Each multiplies the time that a profile takes, and a chart has this many colours.
-pub const MOST_VARIANTS: usize = 8;
-
-/// The folder of the variant at this place. The first has the paths that a lone one has.
-pub fn variant_folder(place: usize) -> String {
-    if place == 0 { "timing".into() } else { format!("timing/variant-{}", place + 1) }
-}
 
 /// A folder that holds one profile, and no other command's results.
 pub struct ProfileFolder(Folder);
 
 impl ProfileFolder {
-    pub fn open(path: &Path) -> Result<Self, Error> {
-        let folder = Folder::open_for(path, Contents::Profile)?;
-        let holds = |name: &&str| path.join(name).exists();
-        match [PAGE, "timing"].into_iter().find(holds).filter(|_| !holds(&PROFILE_MANIFEST)) {
-            None => Ok(Self(folder)),
-            Some(name) => Err(Error::Input(format!(
-                "{} holds another command's results ({name}), and a profile would overwrite a part of them. Give another --out",
-                path.display()
-            ))),
-        }
+    pub fn open(path: &Path, inputs: &[PathBuf]) -> Result<Self, Error> {
+        Folder::open(path, Contents::Profile, inputs).map(Self)
     }
 
     /// Replaces any earlier profile, whole.
@@ -61,40 +45,8 @@ impl ProfileFolder {
         }
         folder.write(PAGE, page::render(profile, verdicts, warnings).as_bytes())?;
         folder.write_json(PROFILE_MANIFEST, &manifest(profile, verdicts))?;
-
-        let (path, staging) = (folder.path().to_owned(), folder.staging());
-        let stale: Vec<_> = possible_files().filter(|name| !staging.join(name).exists()).collect();
-        folder.commit()?;
-        remove(stale.iter().map(|name| path.join(name)))?;
-        for place in profile.variants.len()..MOST_VARIANTS {
-            // It is gone already, or it holds something of the user's and so stays.
-            let _ = fs::remove_dir(path.join(variant_folder(place)));
-        }
-        Ok(())
+        folder.commit()
     }
-}
-
-fn remove(paths: impl Iterator<Item = PathBuf>) -> Result<(), Error> {
-    for path in paths {
-        match fs::remove_file(&path) {
-            Err(cause) if cause.kind() != ErrorKind::NotFound => {
-                return Err(Error::writing(&path, cause));
-            }
-            _ => {}
-        }
-    }
-    Ok(())
-}
-
-/// Every file under `timing/` that an earlier profile could have left.
-fn possible_files() -> impl Iterator<Item = String> {
-    let of_variant = |place| {
-        let fixed = ["latency.csv", "latency-histogram.csv", "worst.csv", FRAMES];
-        let names = fixed.into_iter().chain(["tick.hlog", "decision.hlog"]).map(String::from);
-        let names = names.chain(Stage::ALL.map(|stage| format!("{}.hgrm", stage.name())));
-        names.map(move |name| format!("{}/{name}", variant_folder(place)))
-    };
-    (0..MOST_VARIANTS).flat_map(of_variant).chain([RATIOS.into()])
 }
 
 fn stage_variant(

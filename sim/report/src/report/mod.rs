@@ -13,7 +13,7 @@ use std::path::Path;
 use std::thread;
 
 use maud::{Markup, html};
-use sparring_eval::output::{Contents, Folder, MANIFEST};
+use sparring_eval::output::{Folder, MANIFEST, page_name};
 use sparring_eval::{Contest, Error};
 use sparring_gate::{Grade, Judgement};
 
@@ -68,13 +68,9 @@ pub fn stage_comparison(
     folder.write(page_name(folder.path()), report.html.as_bytes())
 }
 
-/// The file for a verdict's page. A sweep or a profile in the same folder keeps its own.
-pub fn page_name(folder: &Path) -> &'static str {
-    if Contents::Run.check_room_in(folder).is_ok() { REPORT } else { "gate.html" }
-}
-
 /// Fails unless this folder holds a run or a gate.
 pub fn check_folder(folder: &Path) -> Result<(), Error> {
+    Folder::settle(folder)?;
     if folder.join(MANIFEST).is_file() || folder.join(gate::FILE).is_file() {
         return Ok(());
     }

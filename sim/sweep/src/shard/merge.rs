@@ -47,9 +47,12 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> Result<Merged, Error> {
     }
     check_none_is_missing(&shards, leader.shard.count)?;
 
-    let contents =
-        if matches!(leader.whole, Whole::Run(_)) { Contents::Run } else { Contents::Sweep };
-    let (folder, shards) = (Folder::open_for(out, contents)?, Vec::from_iter(shards.into_values()));
+    let is_run = matches!(leader.whole, Whole::Run(_));
+    let contents = if is_run { Contents::Run } else { Contents::MergedSweep };
+    let parts = || leader.whole.part_names().iter().chain([&LABEL]);
+    let inputs = folders.iter().flat_map(|folder| parts().map(move |name| folder.join(name)));
+    let folder = Folder::open(out, contents, &Vec::from_iter(inputs))?;
+    let shards = Vec::from_iter(shards.into_values());
     match leader.whole {
         Whole::Run(mut manifest) => {
             let run = of_run::stage(&folder, &mut manifest, &shards)?;
@@ -65,6 +68,7 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> Result<Merged, Error> {
 
 /// The label of a shard that is finished and undamaged.
 fn read_label(folder: &Path) -> Result<Label, Error> {
+    Folder::settle(folder)?;
     let has = |name: &str| folder.join(name).exists();
     let fault = if !folder.is_dir() {
         "is not a folder. Check the path"

@@ -38,7 +38,7 @@ pub fn play_run(
     effort: Effort<'_>,
     out: &Path,
 ) -> Result<(), Error> {
-    let folder = Folder::open_for(out, Contents::Shard)?;
+    let folder = Folder::open(out, Contents::RunShard, &contest.scenario.files)?;
     let run = run::play(contest, shard.part_of(contest.scenario.duels), effort, Some(&folder))?;
     for (name, part) in ROW_FILES {
         fs::rename(folder.staging().join(name), folder.staging().join(part))
@@ -110,10 +110,12 @@ fn stage_rows(
     bots: &[String],
     shards: &[&Path],
 ) -> Result<(), Error> {
-    let unwritable =
-        |cause: &dyn std::fmt::Display| Error::writing(&folder.path().join(name), cause);
-    let mut writer =
-        csv::Writer::from_path(folder.staging().join(name)).map_err(|it| unwritable(&it))?;
+    let unwritable = |cause| Error::writing(&folder.path().join(name), cause);
+    let failed = |error: csv::Error| match error.into_kind() {
+        csv::ErrorKind::Io(cause) => unwritable(cause),
+        cause => Error::Input(format!("the shards' {part} files do not fit together: {cause:?}")),
+    };
+    let mut writer = csv::Writer::from_path(folder.staging().join(name)).map_err(failed)?;
     let width = shared_width(part, shards)?;
     let mut bookmarks: Vec<Option<csv::Position>> = vec![None; shards.len()];
     let mut row = csv::ByteRecord::new();
@@ -127,7 +129,7 @@ fn stage_rows(
             match bookmark.take() {
                 Some(position) => reader.seek(position).map_err(unreadable)?,
                 None if place == 0 => {
-                    writer.write_record(header.iter().take(width)).map_err(|it| unwritable(&it))?
+                    writer.write_record(header.iter().take(width)).map_err(failed)?
                 }
                 None => {}
             }
@@ -136,10 +138,10 @@ fn stage_rows(
                 && &row[0] == bot.as_bytes()
             {
                 row.truncate(width);
-                writer.write_byte_record(&row).map_err(|it| unwritable(&it))?;
+                writer.write_byte_record(&row).map_err(failed)?;
                 *bookmark = Some(reader.position().clone());
             }
         }
     }
-    writer.flush().and_then(|()| writer.get_ref().sync_data()).map_err(|it| unwritable(&it))
+    writer.flush().and_then(|()| writer.get_ref().sync_data()).map_err(unwritable)
 }

@@ -5,13 +5,12 @@ mod goal;
 mod search;
 mod trials;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 pub use goal::{Dial, Target, Wish};
 use search::{Gauge, Point, STAGES, Search};
 use serde::Serialize;
-use sparring_eval::output::{Folder, SummaryRow, Table, tables};
+use sparring_eval::output::{Contents, Folder, SummaryRow, Table, tables};
 use sparring_eval::run::Effort;
 use sparring_eval::{Error, RULES_VERSION};
 use sparring_gate::Judgement;
@@ -164,8 +163,7 @@ impl Tuning {
 
     /// Searches, confirms on another seed, and writes the files.
     pub fn solve_into(&self, out: &Path, effort: Effort<'_>) -> Result<Answer, Error> {
-        let folder = Folder::open(out)?;
-        self.check_nothing_read_is_replaced(out)?;
+        let folder = Folder::open(out, Contents::Tuning, &self.files)?;
         let text_at =
             |point: &Point| file::text(&self.path, &self.variant(point, &self.overrides), out);
         text_at(&vec![0; self.dials.len()])?;
@@ -192,8 +190,7 @@ impl Tuning {
                 None => (Verdict::OutOfReach, self.obstacles(&searched, &point)),
             },
         };
-        let (name, stale) =
-            if verdict == Verdict::Met { (TUNED, NEAREST) } else { (NEAREST, TUNED) };
+        let name = if verdict == Verdict::Met { TUNED } else { NEAREST };
         let answer = Answer {
             format: stored::FORMAT,
             version: env!("CARGO_PKG_VERSION"),
@@ -220,23 +217,7 @@ impl Tuning {
         folder.write("search.csv", &self.search_table(&searched))?;
         folder.write_json("tune.json", &answer)?;
         folder.commit()?;
-        // The earlier answer would be taken for this one.
-        if fs::read_to_string(out.join(stale)).is_ok_and(|text| text.starts_with(file::OPENING)) {
-            stored::remove_if_there(&out.join(stale))?;
-        }
         Ok(answer)
-    }
-
-    fn check_nothing_read_is_replaced(&self, out: &Path) -> Result<(), Error> {
-        let written = [TUNED, NEAREST].map(|name| out.join(name).canonicalize().ok());
-        let is_written =
-            |file: &&PathBuf| file.canonicalize().is_ok_and(|it| written.contains(&Some(it)));
-        self.files.iter().find(is_written).map_or(Ok(()), |file| {
-            let file = file.display();
-            Err(Error::Input(format!(
-                "the answer would replace {file}, which it builds on. Give another --out"
-            )))
-        })
     }
 
     /// Why a confirmation that missed does not show the targets to be out of reach, if it does not.

@@ -6,6 +6,7 @@ use sparring_ai::{Dice, Stream};
 use sparring_policy::{Contract, EngineChoice, Model, ModelFile, softmax};
 
 use crate::Bench;
+use crate::release_1::FIXTURES;
 
 const IMITATE: &str =
     "imitate data.csv --out model.onnx --features near,flat --actions wait,poke,smash --hidden 16";
@@ -101,12 +102,13 @@ fn bad_data_is_refused_with_its_line_and_the_earlier_model_stays() {
         ("near,flat,action\n1,1,poke\n", "the data has one duel"),
     ];
     let bench = Bench::new();
-    bench.write("model.onnx", "earlier");
+    let earlier = fs::read(format!("{FIXTURES}/scenarios/models/soldier.onnx")).unwrap();
+    fs::write(bench.path("model.onnx"), &earlier).unwrap();
     for (data, expected) in cases {
         bench.write("data.csv", data);
         let run = bench.run(IMITATE);
         assert!(run.code == 2 && run.err.contains(expected), "{}", run.err);
-        assert_eq!(bench.read("model.onnx"), b"earlier");
+        assert!(bench.read("model.onnx") == earlier);
         assert_eq!(fs::read_dir(&bench.0).unwrap().count(), 2, "nothing is left behind");
     }
 }

@@ -1,6 +1,8 @@
 //! The trainer, run as its users run it.
 
 mod imitation;
+#[cfg(unix)]
+mod lost_files;
 mod release_1;
 mod simulator;
 

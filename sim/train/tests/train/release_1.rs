@@ -6,7 +6,7 @@ use sparring_policy::ModelFile;
 
 use crate::Bench;
 
-const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../cli/tests/release-1");
+pub const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../cli/tests/release-1");
 
 #[test]
 fn its_training_data_gives_a_model_that_fits_its_scenarios() {
