@@ -310,11 +310,11 @@ fn report_keeps_the_page_of_a_sweep_beside_a_verdict() {
 fn a_file_sent_to_standard_output_is_alone_there() {
     let sandbox = game();
     for writer in &FILE_WRITERS[..4] {
-        writes(&sandbox, writer, "file");
+        writes(&sandbox, writer, "file.out");
         let piped = typed(&sandbox, &format!("{writer} /dev/stdout")).exits(0);
-        assert!(piped.stdout == sandbox.read("file"), "{writer}");
+        assert!(piped.stdout == sandbox.read("file.out"), "{writer}");
         piped.says(&["/dev/stdout"]);
-        fs::remove_file(sandbox.path("file")).unwrap();
+        fs::remove_file(sandbox.path("file.out")).unwrap();
     }
     sandbox.write("all.csv", "earlier\n");
     let appended = fs::File::options().append(true).open(sandbox.path("all.csv")).unwrap();
