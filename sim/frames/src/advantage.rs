@@ -57,6 +57,7 @@ pub(crate) fn measure(dojo: &Dojo<'_>, attack: usize) -> Attack {
         name: definition.name.clone(),
         startup: hit.first_contact_tick.expect("the defender is in reach") + 1,
         total: hit.attacker_free_tick,
+        has_length: true,
         on_hit: Some(hit.advantage()),
         on_block,
         punish_on_miss: recovery,

@@ -26,7 +26,18 @@ pub(crate) struct Dojo<'a> {
 }
 
 impl<'a> Dojo<'a> {
-    pub fn new(
+    /// One side of a scenario against the other.
+    pub fn of_fighter(rules: &'a Rules, side: Side) -> Self {
+        let attacker = rules.fighter(side);
+        Self::new(attacker, &attacker.moves, rules.fighter(side.opponent()), rules.statuses())
+    }
+
+    /// Moves that belong to nobody, between plain fighters.
+    pub fn of_moves(moves: &'a [Move]) -> Self {
+        Self::new(&Fighter::default(), moves, &Fighter::default(), &[])
+    }
+
+    fn new(
         attacker: &Fighter,
         moves: &'a [Move],
         defender: &Fighter,

@@ -6,7 +6,7 @@ mod advantage;
 mod dojo;
 mod link;
 
-use sparring_combat::{Fighter, Move, Rules, Side};
+use sparring_combat::{Move, Rules, Side};
 use sparring_scenario::SheetMove;
 
 use dojo::{Dojo, Spacing};
@@ -18,6 +18,8 @@ pub struct Attack {
     /// Up to the first contact, counting that tick.
     pub startup: u32,
     pub total: u32,
+    /// False if a sheet does not give it. `total` and the punish windows then mean nothing.
+    pub has_length: bool,
     /// Against a defender who is staggered. None if a sheet does not give the stun.
     pub on_hit: Option<i32>,
     /// None if it cannot be blocked, or a sheet does not give the stun.
@@ -28,43 +30,70 @@ pub struct Attack {
     pub punish_on_block: Option<u32>,
     /// Whether it staggers a defender whose poise is full.
     pub staggers: bool,
-    /// For each attack in order, whether it is a true combo after this one. None with `on_hit`.
+    /// For each attack in order, whether it is a true combo after this one. None if that is not known.
     pub links: Option<Vec<bool>>,
 }
 
 /// The attacks of one of a scenario's fighters, against the other.
 pub fn of_fighter(rules: &Rules, side: Side) -> Vec<Attack> {
-    let (attacker, defender) = (rules.fighter(side), rules.fighter(side.opponent()));
-    let dojo = Dojo::new(attacker, &attacker.moves, defender, rules.statuses());
-    measure(&dojo, &[Spacing::InReach, Spacing::AsItFalls])
+    let dojo = Dojo::of_fighter(rules, side);
+    // A link must hold under every spacing at which its first attack connects.
+    let links = |first, second| {
+        let holds = |spacing| link::is_true_combo(&dojo.for_pair(first, second, spacing));
+        [Spacing::InReach, Spacing::AsItFalls].into_iter().filter_map(holds).all(|holds| holds)
+    };
+    let attack = |first| Attack {
+        links: Some(dojo.attacks().map(|second| links(first, second)).collect()),
+        ..advantage::measure(&dojo, first)
+    };
+    dojo.attacks().map(attack).collect()
+}
+
+/// As [`of_fighter`], without playing every pair for the links.
+pub fn of_fighter_unlinked(rules: &Rules, side: Side) -> Vec<Attack> {
+    let dojo = Dojo::of_fighter(rules, side);
+    dojo.attacks().map(|attack| advantage::measure(&dojo, attack)).collect()
 }
 
 /// The attacks of a sheet, which says nothing of space.
 pub fn of_sheet(moves: &[SheetMove]) -> Vec<Attack> {
-    let definitions: Vec<Move> = moves.iter().map(|it| it.definition.clone()).collect();
-    let fighter = Fighter::default();
-    let mut attacks =
-        measure(&Dojo::new(&fighter, &definitions, &fighter, &[]), &[Spacing::InReach]);
-    for (attack, written) in attacks.iter_mut().zip(moves) {
-        if !written.has_hitstun {
-            (attack.on_hit, attack.links) = (None, None);
-        }
-        if !written.has_blockstun {
-            (attack.on_block, attack.punish_on_block) = (None, None);
+    let (mut attacks, definitions) = (of_sheet_unlinked(moves), definitions(moves));
+    let dojo = Dojo::of_moves(&definitions);
+    // A sheet has no cancels, costs or reach, so whatever starts sooner than a follow-up that links will link too.
+    let windup = |place: usize| definitions[place].windup_ticks;
+    let mut by_windup: Vec<_> = dojo.attacks().collect();
+    by_windup.sort_by_key(|&place| windup(place));
+    by_windup.dedup_by_key(|place| windup(*place));
+    for (first, written) in moves.iter().enumerate() {
+        if written.has_hitstun && written.is_plain_stun {
+            let linking = by_windup.partition_point(|&second| {
+                link::is_true_combo(&dojo.for_pair(first, second, Spacing::InReach)) == Some(true)
+            });
+            let too_slow = by_windup.get(linking).map_or(u32::MAX, |&place| windup(place));
+            attacks[first].links =
+                Some(definitions.iter().map(|it| it.windup_ticks < too_slow).collect());
         }
     }
     attacks
 }
 
-/// A link must hold under every spacing at which its first attack connects.
-fn measure(dojo: &Dojo<'_>, spacings: &[Spacing]) -> Vec<Attack> {
-    let links = |first, second| {
-        let holds = |&spacing| link::is_true_combo(&dojo.for_pair(first, second, spacing));
-        spacings.iter().filter_map(holds).all(|holds| holds)
+/// As [`of_sheet`], without the links.
+pub fn of_sheet_unlinked(moves: &[SheetMove]) -> Vec<Attack> {
+    let definitions = definitions(moves);
+    let dojo = Dojo::of_moves(&definitions);
+    let attack = |(place, written): (usize, &SheetMove)| {
+        let measured = advantage::measure(&dojo, place);
+        Attack {
+            has_length: written.has_length,
+            on_hit: measured.on_hit.filter(|_| written.has_hitstun),
+            on_block: measured.on_block.filter(|_| written.has_blockstun),
+            punish_on_block: measured.punish_on_block.filter(|_| written.has_blockstun),
+            ..measured
+        }
     };
-    let attack = |first| Attack {
-        links: Some(dojo.attacks().map(|second| links(first, second)).collect()),
-        ..advantage::measure(dojo, first)
-    };
-    dojo.attacks().map(attack).collect()
+    moves.iter().enumerate().map(attack).collect()
+}
+
+fn definitions(moves: &[SheetMove]) -> Vec<Move> {
+    moves.iter().map(|it| it.definition.clone()).collect()
 }

@@ -199,7 +199,8 @@ fn cells_of(path: &Path, bytes: &[u8]) -> Result<Vec<Row>, String> {
         let place = error.line.map(|line| format!("line {line}: ")).unwrap_or_default();
         format!("it is truncated, altered or not a baseline ({place}{}). {REMAKE}", error.cause)
     };
-    let mut sheet = Sheet::read(path, bytes, &HEADER, &[]).map_err(unreadable)?;
+    // The checksum catches a row that has slipped.
+    let mut sheet = Sheet::read(path, bytes, &HEADER, &[]).map_err(unreadable)?.ragged();
     let (columns, mut rows) = (HEADER.map(|name| sheet.required(name)), Vec::new());
     while let Some(row) = sheet.next_row().map_err(unreadable)? {
         rows.push(columns.map(|column| row.text(column).to_owned()));

@@ -7,6 +7,7 @@ use std::{fs, io};
 
 use sha2::{Digest, Sha256};
 use sparring_policy::{Contract, ModelFile};
+use sparring_sheet::{Tab, read_workbook};
 
 use crate::limits;
 
@@ -14,6 +15,13 @@ use crate::limits;
 pub(crate) struct Text {
     pub content: String,
     pub hash: String,
+}
+
+impl Text {
+    pub fn new(content: String) -> Self {
+        let hash = Sha256::digest(&content).iter().map(|byte| format!("{byte:02x}")).collect();
+        Self { content, hash }
+    }
 }
 
 struct Cache<K, V>(Mutex<BTreeMap<K, Result<V, String>>>);
@@ -34,6 +42,7 @@ impl<K: Ord, V: Clone> Cache<K, V> {
 #[derive(Default)]
 pub(crate) struct Files {
     texts: Cache<PathBuf, Arc<Text>>,
+    workbooks: Cache<PathBuf, Arc<Vec<Tab>>>,
     models: Cache<PathBuf, Arc<ModelFile>>,
     fits: Cache<(PathBuf, usize, usize, Option<String>), Contract>,
 }
@@ -42,8 +51,13 @@ impl Files {
     pub fn text(&self, path: &Path) -> Result<Arc<Text>, String> {
         self.texts.get(path.into(), || {
             let content = read_text(path)?.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-            let hash = Sha256::digest(&content).iter().map(|byte| format!("{byte:02x}")).collect();
-            Ok(Arc::new(Text { content, hash }))
+            Ok(Arc::new(Text::new(content)))
+        })
+    }
+
+    pub fn workbook(&self, path: &Path) -> Result<Arc<Vec<Tab>>, String> {
+        self.workbooks.get(path.into(), || {
+            read_workbook(&read_bytes(path, limits::WORKBOOK_BYTES)?).map(Arc::new)
         })
     }
 
@@ -69,18 +83,20 @@ impl Files {
 }
 
 fn read_text(path: &Path) -> Result<String, String> {
-    let unreadable = |error: io::Error| match error.kind() {
-        io::ErrorKind::InvalidData => "it is not UTF-8 text; save it as UTF-8".to_owned(),
-        _ => format!("it cannot be read: {error}; check the path"),
-    };
+    String::from_utf8(read_bytes(path, limits::FILE_BYTES)?)
+        .map_err(|_| "it is not UTF-8 text; save it as UTF-8".into())
+}
+
+fn read_bytes(path: &Path, most_bytes: u64) -> Result<Vec<u8>, String> {
+    let unreadable = |error: io::Error| format!("it cannot be read: {error}; check the path");
     let metadata = fs::metadata(path).map_err(unreadable)?;
     if !metadata.is_file() {
         return Err("it is not a regular file; check the path".into());
     }
-    if metadata.len() > limits::FILE_BYTES {
-        return Err(format!("it is over the limit of {} MiB; split it", limits::FILE_BYTES >> 20));
+    if metadata.len() > most_bytes {
+        return Err(format!("it is over the limit of {} MiB; split it", most_bytes >> 20));
     }
-    fs::read_to_string(path).map_err(unreadable)
+    fs::read(path).map_err(unreadable)
 }
 
 /// A path as a file wrote it, from that file's folder. Either kind of slash separates folders.

@@ -26,7 +26,7 @@ pub use problems::Problems;
 pub use scenario::ExploitSettings;
 pub use scenario::{Build, Cause, Contender, Detail, Measure, Mind, Overrides, Scenario, Slot};
 pub use scenario::{Guide, Orders, PlayerModel};
-pub use sheet::{FrameSheet, SheetMove};
+pub use sheet::{FrameSheet, SheetMove, SheetOptions};
 pub use source::Source;
 pub use spec::{Amount, Gate, MetricLimits, ModelGate, json_schema, measure_keys};
 pub use spec::{SavedAxis, SavedSweep, SavedValues};

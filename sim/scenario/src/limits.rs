@@ -2,6 +2,8 @@
 
 /// One scenario file or script. The shipped boss is a hundredth of this.
 pub const FILE_BYTES: u64 = 1 << 20;
+/// A workbook of moves, which may hold pictures too.
+pub const WORKBOOK_BYTES: u64 = 64 << 20;
 /// Files that extend one another in a chain.
 pub const EXTENDS_DEPTH: usize = 16;
 /// Files read through `extends`, counting each time that one is named.

@@ -7,11 +7,26 @@ use csv::StringRecord;
 
 use crate::error::quoted;
 use crate::records::Records;
-use crate::{SheetError, find_name, from_text, number};
+use crate::{SheetError, from_text, number};
 
 /// The header is among this many records. Titles and notes take a few.
 const MOST_RECORDS_SEARCHED: usize = 50;
 const SEPARATORS: [u8; 3] = *b",;\t";
+
+/// For each cell of a line, the place of the name that it would bear as a heading.
+type Meanings<'a> = &'a dyn Fn(&[&str]) -> Vec<Option<usize>>;
+
+/// The columns that a sheet is expected to have, and how to know them.
+pub struct Naming<'a> {
+    /// What the caller and the messages call them.
+    pub names: &'a [&'a str],
+    /// This many, from the first, must be there.
+    pub required: usize,
+    /// Follows the fix when one is not.
+    pub advice: &'a str,
+    /// Given the cells of a line, the place among `names` of each.
+    pub meanings: Meanings<'a>,
+}
 
 pub(crate) struct Header {
     pub separator: u8,
@@ -22,20 +37,15 @@ pub(crate) struct Header {
 }
 
 impl Header {
-    /// The record that bears the most of `names`, under any separator. The first `required` of
-    /// them must all be there.
-    pub fn find(
-        path: &Path,
-        head: &[u8],
-        names: &[String],
-        required: usize,
-    ) -> Result<Self, SheetError> {
+    /// The record that bears the most of the names, under any separator.
+    pub fn find(path: &Path, head: &[u8], naming: &Naming<'_>) -> Result<Self, SheetError> {
+        let Naming { names, required, advice, .. } = *naming;
         let (mut candidates, mut fault) = (Vec::new(), None);
         for separator in declared_separator(head).map_or(SEPARATORS.to_vec(), |only| vec![only]) {
             let mut records = Records::new(head, separator);
             for _ in 0..MOST_RECORDS_SEARCHED {
                 match records.advance(path) {
-                    Ok(true) => candidates.push(Self::of(&records, separator, names)),
+                    Ok(true) => candidates.push(Self::of(&records, separator, naming)),
                     Ok(false) => break,
                     Err(error) => {
                         fault.get_or_insert(error);
@@ -49,13 +59,13 @@ impl Header {
         });
         match best {
             Some(header) if header.meanings.iter().any(Option::is_some) => {
-                header.check(path, names, required).map(|()| header)
+                header.check(path, naming).map(|()| header)
             }
             _ => Err(fault.unwrap_or_else(|| {
                 let cause = if best.is_some() { "no line is a header" } else { "the file is empty" };
                 let wanted = if required == 0 { names } else { &names[..required] };
                 let fix = format!(
-                    "Start with a line that names the columns {}, between commas, semicolons or tabs",
+                    "Start with a line that names the columns {}, between commas, semicolons or tabs{advice}",
                     listed(wanted)
                 );
                 SheetError::new(path, Some(1), cause, fix)
@@ -63,34 +73,44 @@ impl Header {
         }
     }
 
-    fn of(records: &Records<&[u8]>, separator: u8, names: &[String]) -> Self {
-        let meanings = records.cells.iter().map(|cell| find_name(names, from_text(tidy(cell))));
+    fn of(records: &Records<&[u8]>, separator: u8, naming: &Naming<'_>) -> Self {
+        let headings: Vec<_> = records.cells.iter().map(|cell| from_text(tidy(cell))).collect();
         let (line, cells) = (records.line, records.cells.clone());
-        Self { separator, line, cells, meanings: meanings.collect() }
+        Self { separator, line, cells, meanings: (naming.meanings)(&headings) }
+    }
+
+    pub fn heading(&self, cell: usize) -> &str {
+        from_text(tidy(&self.cells[cell]))
+    }
+
+    pub fn is_repeated_by(&self, cells: &StringRecord) -> bool {
+        let cells = cells.iter().map(|cell| tidy(cell.trim_start_matches('\u{feff}')));
+        cells.eq(self.cells.iter().map(tidy))
     }
 
     fn has(&self, name: usize) -> bool {
         self.meanings.contains(&Some(name))
     }
 
-    fn check(&self, path: &Path, names: &[String], required: usize) -> Result<(), SheetError> {
+    fn check(&self, path: &Path, naming: &Naming<'_>) -> Result<(), SheetError> {
+        let Naming { names, required, advice, .. } = *naming;
         let refuse =
             |cause: String, fix: String| SheetError::new(path, Some(self.line), cause, fix);
         let count = |name| self.meanings.iter().filter(|&&meaning| meaning == Some(name)).count();
         if let Some(name) = (0..names.len()).find(|&name| count(name) > 1) {
-            let cause = format!("more than one column is named {}", quoted(&names[name]));
+            let cause = format!("more than one column is named {}", quoted(names[name]));
             return Err(refuse(cause, "Keep one, and rename or remove the rest".into()));
         }
         let missing: Vec<_> =
-            (0..required).filter(|&name| !self.has(name)).map(|name| &names[name]).collect();
+            (0..required).filter(|&name| !self.has(name)).map(|name| names[name]).collect();
         if missing.is_empty() {
             return Ok(());
         }
         let fix = match &self.ignored()[..] {
-            [] => "Add what is missing".into(),
+            [] => "Add what is missing".to_owned(),
             others => format!("Add what is missing, or correct the name of {}", listed(others)),
         };
-        Err(refuse(format!("the header has no column {}", listed(&missing)), fix))
+        Err(refuse(format!("the header has no column {}", listed(&missing)), fix + advice))
     }
 
     pub fn ignored(&self) -> Vec<String> {

@@ -2,7 +2,8 @@
 //!
 //! A [`Sheet`] is told which columns to expect, and finds the header and the separator by them. It
 //! takes a byte-order mark, any line ending, commas, semicolons or tabs, Excel's `sep=` line, decimal
-//! commas, a title above the header, and empty rows. Text is UTF-8. Rows are streamed.
+//! commas, a title above the header, and empty rows. Text is UTF-8. Rows are streamed. A row with a
+//! cell too many or too few is never passed silently. [`read_workbook`] makes CSV of a workbook.
 //!
 //! ```
 //! use sparring_sheet::Sheet;
@@ -22,10 +23,14 @@ mod header;
 mod number;
 mod records;
 mod row;
+mod shape;
 mod sheet;
 mod text;
+mod workbook;
 
 pub use error::SheetError;
+pub use header::Naming;
 pub use row::Row;
 pub use sheet::{Column, Sheet};
 pub use text::{as_text, find_name, from_text};
+pub use workbook::{Tab, is_workbook, read_workbook};

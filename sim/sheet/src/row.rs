@@ -5,6 +5,8 @@ use csv::StringRecord;
 use crate::error::quoted;
 use crate::header::tidy;
 use crate::number::{self, Refusal};
+use crate::records::width;
+use crate::shape::Misfit;
 use crate::sheet::Layout;
 use crate::{Column, SheetError, from_text};
 
@@ -29,6 +31,11 @@ impl<'sheet> Row<'sheet> {
     /// A cell without its padding, or the apostrophe that [`as_text`](crate::as_text) gave it.
     pub fn text(&self, column: Column) -> &'sheet str {
         from_text(tidy(self.cells.get(column.cell).unwrap_or("")))
+    }
+
+    /// Every cell that the row has, as [`Row::text`] gives it.
+    pub fn cells(&self) -> impl Iterator<Item = &'sheet str> + use<'sheet> {
+        self.cells.iter().map(|cell| from_text(tidy(cell)))
     }
 
     /// A cell as a finite number.
@@ -69,6 +76,33 @@ impl<'sheet> Row<'sheet> {
         let words = [("true", 1.0), ("false", 0.0), ("yes", 1.0), ("no", 0.0)];
         let word = words.into_iter().find(|(word, _)| text.eq_ignore_ascii_case(word));
         word.map_or_else(|| self.number_within(column, text), |(_, number)| Ok(number))
+    }
+
+    /// Why the row's cells may be in the wrong columns, in a [ragged](crate::Sheet::ragged) sheet.
+    pub fn misfit(&self) -> Option<SheetError> {
+        self.layout.shape.misfit(&self.layout.header, self.cells).map(|it| self.explain(it))
+    }
+
+    pub(crate) fn explain(&self, misfit: Misfit) -> SheetError {
+        let Layout { header, shape, .. } = self.layout;
+        let (line, cells, whole) = (self.line, self.cells.len(), shape.whole_length);
+        let last = quoted(header.heading(width(&header.cells) - 1));
+        let cause = match misfit {
+            Misfit::Shifted => format!(
+                "line {line} has {cells} cells in place of {whole}, which pushes a number under {last}"
+            ),
+            Misfit::Uneven => format!(
+                "line {line} has {cells} cells in place of {whole}, so a value may be in the wrong column"
+            ),
+            Misfit::StrayNumber => format!(
+                "line {line} has a number under {last}, which other rows leave out, so a value may be in the wrong column"
+            ),
+        };
+        let separator = char::from(header.separator).escape_debug();
+        let fix = format!(
+            "Give each row one cell for each column, and put quotes round a cell that holds `{separator}`"
+        );
+        self.error(cause, fix)
     }
 
     /// An error on this row's line.

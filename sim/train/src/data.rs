@@ -108,7 +108,7 @@ impl Data {
         let legal: Vec<_> = self.actions.iter().map(|action| format!("legal_{action}")).collect();
         let required: Vec<_> = self.features.iter().map(String::as_str).chain(["action"]).collect();
         let optional = legal.iter().map(String::as_str).chain(["bot", "duel", "tick"]);
-        let sheet = Sheet::open(path, &required, &optional.collect::<Vec<_>>())?;
+        let sheet = Sheet::open(path, &required, &optional.collect::<Vec<_>>())?.ragged();
         let columns = Columns {
             features: self.features.iter().map(|name| sheet.required(name)).collect(),
             action: sheet.required("action"),
@@ -138,6 +138,7 @@ impl Data {
             self.duel.push(*duels.entry((bot, duel)).or_insert(next));
             self.add_row(&row, &columns)?;
         }
+        self.warnings.extend(sheet.warning().map(|warning| warning.to_string()));
         self.duels += duels.len();
         if duels.is_empty() {
             return Err(sheet

@@ -8,6 +8,7 @@ mod bots;
 mod choices;
 mod duels;
 mod expressions;
+mod fuzz;
 mod goals;
 mod guard;
 mod interrupts;

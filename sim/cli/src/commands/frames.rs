@@ -4,8 +4,8 @@ use clap::{Args, ValueEnum};
 use sparring_combat::Side;
 use sparring_eval::Error;
 use sparring_eval::output::Table;
-use sparring_frames::Attack;
-use sparring_scenario::FrameSheet;
+use sparring_frames::{Attack, of_fighter, of_fighter_unlinked, of_sheet, of_sheet_unlinked};
+use sparring_scenario::{FrameSheet, SheetOptions};
 
 use crate::flags::{PlayFlags, parse_setting};
 use crate::{Status, terminal};
@@ -13,9 +13,10 @@ use crate::{Status, terminal};
 /// Measure each attack's length, advantage, punish window and true combos
 #[derive(Args)]
 #[command(after_help = "Examples:\n  sparring frames scenarios/boss.toml --fighter enemy\n  \
-                        sparring frames moves.csv --format csv --links")]
+                        sparring frames moves.csv --format csv --links\n  \
+                        sparring frames roster.xlsx --tab Ogre --column startup=Impact")]
 pub struct Arguments {
-    /// A scenario (.toml), or a sheet of frame data
+    /// A scenario (.toml), or a sheet of frame data (CSV, .xlsx or .ods)
     #[arg(value_name = "SCENARIO|SHEET")]
     file: PathBuf,
     #[arg(long, value_enum, default_value_t)]
@@ -32,6 +33,19 @@ pub struct Arguments {
     /// Change any scenario key, such as knobs.difficulty=0.8. Repeatable
     #[arg(long = "set", value_name = "KEY=VALUE", value_parser = parse_setting)]
     sets: Vec<(String, String)>,
+    /// For a sheet: the heading of a key's column, or nothing after `=` for none. Repeatable
+    #[arg(long = "column", value_name = "KEY=HEADING", value_parser = parse_column)]
+    columns: Vec<(String, String)>,
+    /// For a workbook: the tab to read [default: the only one with moves]
+    #[arg(long, value_name = "NAME")]
+    tab: Option<String>,
+    /// For a sheet with times in seconds or milliseconds: the frames in a second
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1000))]
+    frame_rate: Option<u32>,
+}
+
+fn parse_column(text: &str) -> Result<(String, String), String> {
+    parse_setting(text).map_err(|_| "write KEY=HEADING, such as startup=Impact".into())
 }
 
 #[derive(ValueEnum, Clone, Copy, Default, PartialEq, Eq)]
@@ -70,7 +84,17 @@ impl Arguments {
         Ok(Status::Done)
     }
 
+    fn shows_links(&self) -> bool {
+        self.links || self.format == Format::Table
+    }
+
     fn of_scenario(&self) -> Result<Vec<Moveset>, Error> {
+        if !self.columns.is_empty() || self.tab.is_some() || self.frame_rate.is_some() {
+            return Err(Error::Input(format!(
+                "{} is a scenario, and --column, --tab and --frame-rate are for a sheet. Write them in its `sheet` table",
+                self.file.display()
+            )));
+        }
         let flags = PlayFlags { sets: self.sets.clone(), ..PlayFlags::default() };
         let scenario = flags.scenario(&self.file)?;
         let name = self.build.as_ref().unwrap_or(&scenario.builds[0].name);
@@ -84,10 +108,11 @@ impl Arguments {
         let sides =
             [(Fighter::Enemy, Side::Enemy, "enemy"), (Fighter::Player, Side::Player, "player")];
         let sides = sides.into_iter().filter(|side| self.fighter.is_none_or(|only| only == side.0));
+        let measure = if self.shows_links() { of_fighter } else { of_fighter_unlinked };
         let moveset = |(_, side, fighter)| Moveset {
             fighter: Some(fighter),
             title: format!("The {fighter}'s attacks, in frames at {} a second", scenario.tick_hz),
-            attacks: sparring_frames::of_fighter(&build.rules, side),
+            attacks: measure(&build.rules, side),
         };
         Ok(sides.map(moveset).collect())
     }
@@ -99,9 +124,15 @@ impl Arguments {
                 "{path} is a sheet, and --fighter, --build and --set are for a scenario. Leave them out"
             )));
         }
-        let sheet = FrameSheet::read(&self.file)?;
+        let options = SheetOptions {
+            columns: self.columns.clone(),
+            tab: self.tab.clone(),
+            frame_rate: self.frame_rate,
+        };
+        let sheet = FrameSheet::read_with(&self.file, &options)?;
         sheet.warnings.iter().for_each(terminal::warn);
-        let attacks = sparring_frames::of_sheet(&sheet.moves);
+        let measure = if self.shows_links() { of_sheet } else { of_sheet_unlinked };
+        let attacks = measure(&sheet.moves);
         Ok(Moveset { fighter: None, title: format!("{path}, in frames"), attacks })
     }
 }
@@ -123,7 +154,7 @@ fn attacks_csv(movesets: &[Moveset], is_scenario: bool) -> Vec<u8> {
     let mut table = Table::new(["move", "total", "on_hit", "on_block"].into_iter().chain(more));
     for moveset in movesets {
         for attack in &moveset.attacks {
-            table.text(&attack.name).number(attack.total);
+            table.text(&attack.name).optional(attack.has_length.then_some(attack.total));
             table.optional(attack.on_hit).optional(attack.on_block);
             if let Some(fighter) = moveset.fighter {
                 table.text(fighter).number(attack.startup).number(attack.punish_on_miss);
@@ -160,6 +191,9 @@ fn attacks_table(moveset: &Moveset) -> String {
     };
     let needs_poise_broken = |attack: &Attack| moveset.fighter.is_some() && !attack.staggers;
     for attack in &moveset.attacks {
+        let length = |ticks: Option<u32>| {
+            ticks.filter(|_| attack.has_length).map_or(UNKNOWN.into(), |ticks| ticks.to_string())
+        };
         let combos = attack.links.as_ref().map(|links| {
             let linked = moveset.attacks.iter().zip(links).filter(|(_, links)| **links);
             linked.map(|(next, _)| next.name.as_str()).collect::<Vec<_>>()
@@ -167,11 +201,11 @@ fn attacks_table(moveset: &Moveset) -> String {
         table.add_row([
             attack.name.clone(),
             attack.startup.to_string(),
-            attack.total.to_string(),
+            length(Some(attack.total)),
             advantage(attack.on_hit) + if needs_poise_broken(attack) { "*" } else { "" },
             advantage(attack.on_block),
-            attack.punish_on_miss.to_string(),
-            attack.punish_on_block.map_or(UNKNOWN.into(), |ticks| ticks.to_string()),
+            length(Some(attack.punish_on_miss)),
+            length(attack.punish_on_block),
             combos.map_or(UNKNOWN.into(), |names| {
                 names.chunks(4).map(|line| line.join(", ")).collect::<Vec<_>>().join(",\n")
             }),

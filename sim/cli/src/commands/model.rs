@@ -163,7 +163,7 @@ fn evaluate(subject: &Subject, observations: &Path) -> Result<(), Error> {
     }
     let mut scorer = Model::load(&file, &names.contract, subject.engine.into())?.scorer()?;
     let features: Vec<_> = names.features.iter().map(String::as_str).collect();
-    let mut sheet = Sheet::open(observations, &features, &[]).map_err(bad_sheet)?;
+    let mut sheet = Sheet::open(observations, &features, &[]).map_err(bad_sheet)?.ragged();
     let columns: Vec<_> = features.iter().map(|name| sheet.required(name)).collect();
 
     let mut table = Table::new(&names.actions);
@@ -186,6 +186,7 @@ fn evaluate(subject: &Subject, observations: &Path) -> Result<(), Error> {
         }
         probabilities.iter().fold(&mut table, Table::number).end_row();
     }
+    sheet.warning().into_iter().for_each(terminal::warn);
     for name in built_in_features().filter(|name| out_of_range.contains(name)) {
         terminal::warn(format_args!(
             "{}: `{name}` goes outside -1 to 1, which it never does in a duel. Check its unit",

@@ -31,6 +31,7 @@ mod run;
 mod sandbox;
 mod scripts;
 mod shards;
+mod sheets;
 mod sweep;
 mod telemetry;
 mod tune;

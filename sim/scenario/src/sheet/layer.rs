@@ -1,17 +1,26 @@
 //! Lays each fighter's sheet into the scenario, as if the file that names it had extended it last.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use serde_json::{Map, Value, json};
 use sparring_sheet::find_name;
 
-use super::cells::{Cell, HIT_COLUMNS};
-use super::rows::{Entry, Rows, all_columns};
+use super::cells::{Cell, Fault};
+use super::entry::Entry;
+use super::headings::Headings;
+use super::keys::is_striking;
+use super::notation::Aftermath;
+use super::rows::Rows;
+use super::{Purpose, SheetOptions, tabs};
 use crate::compile::Notes;
 use crate::key::Key;
 use crate::problems::Origin;
-use crate::units::{TickRate, Time};
+use crate::units::{Names, TickRate, Time};
 use crate::{limits, spec};
+
+/// Skipped moves past this many share one warning, which leaves room for other warnings.
+const MOST_SKIPS_EXPLAINED: usize = 20;
 
 /// Gives the sheets' paths, or None if one could not be read. Each `file` becomes its hash.
 pub(crate) fn lay_sheets(root: &mut Value, notes: &mut Notes<'_>) -> Option<Vec<PathBuf>> {
@@ -21,6 +30,10 @@ pub(crate) fn lay_sheets(root: &mut Value, notes: &mut Notes<'_>) -> Option<Vec<
     let builds: Vec<_> = builds.map(|name| Some(name.clone())).collect();
     let places = [("player", None), ("enemy", None)].into_iter();
     let (mut paths, mut are_whole) = (Vec::new(), true);
+    let mut mentioned = BTreeSet::new();
+    if root["enemy"]["sheet"].is_object() {
+        add_names(root, &mut mentioned);
+    }
     for (table, build) in places.chain(builds.into_iter().map(|name| ("builds", name))) {
         let inherited = build.as_ref().map_or(Value::Null, |_| root["player"]["moves"].clone());
         let (key, fighter) = match &build {
@@ -37,14 +50,35 @@ pub(crate) fn lay_sheets(root: &mut Value, notes: &mut Notes<'_>) -> Option<Vec<
                 fighter["sheet"]["file"] = hash.into();
                 let written = notes.source.document.origins.get(&key.at("sheet").at("file"));
                 let rank = written.map_or(usize::MAX, |origin| rank(origin, notes));
-                let mut layer = Layer { notes, rank, frame_hz, tick_hz: tick_hz.0, inherited };
-                layer.add_moves(&key.at("moves"), &mut fighter["moves"], rows.entries);
+                let mut layer = Layer {
+                    notes,
+                    rank,
+                    frame_hz,
+                    tick_hz: tick_hz.0,
+                    inherited,
+                    left_out: Names::try_from(fighter["without"].clone()).unwrap_or_default(),
+                    mentioned: (table == "enemy").then_some(&mentioned),
+                };
+                are_whole &= layer.add_moves(&key.at("moves"), &mut fighter["moves"], rows.entries);
                 paths.push(path);
             }
             None => are_whole = false,
         }
     }
     are_whole.then_some(paths)
+}
+
+/// Everything in the scenario that could be a move's name: a text, an item of a list, or an expression's argument.
+fn add_names(value: &Value, names: &mut BTreeSet<String>) {
+    match value {
+        Value::String(text) => {
+            let parts = text.split([',', '(', ')', '\'', '"']).chain([text.as_str()]);
+            names.extend(parts.map(|part| part.trim().to_owned()));
+        }
+        Value::Array(items) => items.iter().for_each(|item| add_names(item, names)),
+        Value::Object(table) => table.values().for_each(|item| add_names(item, names)),
+        _ => {}
+    }
 }
 
 /// The rows, path, hash and frame rate.
@@ -57,18 +91,26 @@ fn read(
         notes.missing(key, "frame_rate", "write the frames in a second of the sheet, such as 60");
     }
     let Some(written) = &sheet.file else {
-        notes.missing(key, "file", "write the path of a CSV file");
+        notes.missing(key, "file", "write the path of a CSV file or a workbook");
         return None;
     };
+    let options = SheetOptions {
+        columns: sheet.columns.clone().into_iter().flatten().collect(),
+        tab: sheet.tab.clone(),
+        frame_rate: sheet.frame_rate.map(|rate| rate.0),
+    };
+    let headings = Headings::new(&options, Purpose::Scenario)
+        .map_err(|cause| notes.problem(&key.at("columns"), cause))
+        .ok()?;
     let (key, files) = (key.at("file"), &notes.source.files);
     let path = notes.path(&key, written);
-    let text = files.text(&path);
+    let text = tabs::text_of(files, &path, &headings);
     let text = text
         .map_err(|cause| notes.problem(&key, format!("it names {}, but {cause}", path.display())))
         .ok()?;
-    match Rows::read(&path, &text.content, &all_columns(), &[]) {
+    match Rows::read(&path, &text.content, &headings) {
         Ok(rows) => {
-            notes.warnings.add_all(&rows.warnings);
+            rows.warnings.iter().for_each(|(origin, text)| notes.warnings.add(origin.clone(), text));
             Some((rows, path, text.hash.clone(), sheet.frame_rate?.0))
         }
         Err(problems) => {
@@ -92,16 +134,21 @@ struct Layer<'a, 'b> {
     tick_hz: u32,
     /// For a build, the player's moves.
     inherited: Value,
+    /// The fighter's `without`.
+    left_out: Names,
+    /// For the enemy, who uses only the moves that the scenario names. A player may use any.
+    mentioned: Option<&'a BTreeSet<String>>,
 }
 
 impl Layer<'_, '_> {
-    fn add_moves(&mut self, key: &Key, moves: &mut Value, entries: Vec<Entry>) {
+    /// False if a move that the fight needs could not be read.
+    fn add_moves(&mut self, key: &Key, moves: &mut Value, entries: Vec<Entry>) -> bool {
         let tables = [&*moves, &self.inherited].map(Value::as_object);
         let mut known: Vec<_> = tables.into_iter().flatten().flat_map(Map::keys).cloned().collect();
         known.sort();
         known.dedup();
-        let mut taken = Vec::new();
-        for entry in entries {
+        let (mut taken, mut skipped, mut is_whole) = (Vec::new(), Vec::new(), true);
+        for mut entry in entries {
             let name =
                 find_name(&known, &entry.name).map_or(&entry.name, |place| &known[place]).clone();
             if taken.contains(&name) {
@@ -109,12 +156,63 @@ impl Layer<'_, '_> {
                     format!("an earlier row is `{name}` too. Rename one, or spell them alike");
                 self.notes.problem_at(entry.origin.clone(), message);
             }
-            if let Some(written) = as_table(moves)
-                .and_then(|moves| as_table(moves.entry(&name).or_insert(Value::Null)))
+            taken.push(name.clone());
+            self.prepare(&mut entry, &[&moves[&name], &self.inherited[&name]]);
+            let is_left_out = self.left_out.0.contains(&name);
+            if entry.faults.is_empty() || is_left_out {
+                let written = as_table(moves).map(|it| it.entry(&name).or_insert(Value::Null));
+                match (written.and_then(as_table), entry.faults.is_empty()) {
+                    (Some(written), true) => self.add_move(&key.at(&name), &name, written, entry),
+                    _ => skipped.extend(entry.faults.into_iter().next().map(|it| (name, it))),
+                }
+            } else if entry.faults.iter().all(|fault| fault.is_unclear)
+                && !known.contains(&name)
+                && self.mentioned.is_some_and(|mentioned| !mentioned.contains(&name))
             {
-                self.add_move(&key.at(&name), &name, written, entry);
+                skipped.push((name, entry.faults.swap_remove(0)));
+            } else {
+                is_whole = false;
+                entry.faults.into_iter().for_each(|fault| self.refuse(&name, fault));
             }
-            taken.push(name);
+        }
+        self.warn_of(&skipped);
+        is_whole
+    }
+
+    fn refuse(&mut self, name: &str, Fault { origin, mut text, is_unclear }: Fault) {
+        if is_unclear {
+            text = format!("the fight needs `{name}`, but {text}, or list the move in `without`");
+        }
+        self.notes.problem_at(origin, text);
+    }
+
+    fn warn_of(&mut self, skipped: &[(String, Fault)]) {
+        let (explained, rest) = skipped.split_at(skipped.len().min(MOST_SKIPS_EXPLAINED));
+        for (name, fault) in explained {
+            self.notes.warnings.add(fault.origin.clone(), format!("skipped `{name}`: {}", fault.text));
+        }
+        if let Some((_, first)) = rest.first() {
+            let names = Vec::from_iter(rest.iter().map(|(name, _)| name.as_str())).join("`, `");
+            self.notes.warnings.add(first.origin.clone(), format!("skipped `{names}` too"));
+        }
+    }
+
+    /// Leaves only a scenario's keys in the entry. `written` is what the files say of the move.
+    fn prepare(&self, entry: &mut Entry, written: &[&Value]) {
+        // Zeros in a roll's row say that it does not strike, which any such key would make it do.
+        let has = |key: &str| written.iter().any(|table| !table[key].is_null());
+        if !["reach", "projectile", "hits"].into_iter().any(has)
+            && entry.cells.iter().all(|(key, (cell, _))| !is_striking(key) || cell.is_zero())
+        {
+            entry.cells.retain(|key, _| !is_striking(key));
+        }
+        if entry.faults.is_empty() {
+            let outcome = entry.work_out_figures(Some(self.frame_hz));
+            entry.faults.extend(outcome.err());
+        }
+        if entry.aftermath == Aftermath::Floored {
+            let last = entry.later_hits.last_mut().map_or(&mut entry.cells, |(_, cells)| cells);
+            last.entry("knockdown").or_insert((Cell::Value(true.into()), entry.origin.clone()));
         }
     }
 
@@ -123,18 +221,16 @@ impl Layer<'_, '_> {
         key: &Key,
         name: &str,
         written: &mut Map<String, Value>,
-        mut entry: Entry,
+        entry: Entry,
     ) {
         if !self.notes.source.document.origins.contains_key(key) {
             self.notes.cells.insert(key.clone(), entry.origin.clone());
         }
-        // Zeros in a roll's row say that it does not strike, which any such key would make it do.
-        let is_striking = |key: &str| HIT_COLUMNS[2..].iter().any(|(name, _)| *name == key);
-        let has = |key: &str| written.contains_key(key) || !self.inherited[name][key].is_null();
-        if !["reach", "projectile", "hits"].into_iter().any(has)
-            && entry.cells.iter().all(|(key, (cell, _))| !is_striking(key) || cell.is_zero())
-        {
-            entry.cells.retain(|key, _| !is_striking(key));
+        if entry.has_windows_in_a_cell && entry.cells.contains_key("damage") {
+            let warning = format!(
+                "each hit window of `{name}` deals its whole `damage`; to share it out, give each window a row"
+            );
+            self.notes.warnings.add(entry.origin.clone(), warning);
         }
         for (name, (cell, origin)) in entry.cells {
             if self.claim(key.at(name), origin) {
@@ -170,6 +266,8 @@ impl Layer<'_, '_> {
     fn value(&self, cell: Cell) -> Value {
         let time = match cell {
             Cell::Value(value) => return value,
+            Cell::Advantage(_) => unreachable!("each advantage has become a stun"),
+            Cell::Time(time) => time,
             Cell::Frames(frames) if self.frame_hz == self.tick_hz => Time::Frames(frames),
             Cell::Frames(frames) => Time::Seconds(f64::from(frames) / f64::from(self.frame_hz)),
         };

@@ -53,12 +53,16 @@ table! {
 }
 
 table! {
-    /// A CSV file with a row for each move, and a column for each key.
+    /// A CSV file or a workbook, with a row for each move, and a column for each key.
     Sheet {
         /// Its path.
         file: Option<String>,
         /// The frames in a second, for its times that have no unit.
         frame_rate: Option<TickRate>,
+        /// For a workbook with several tabs of moves, the one to read.
+        tab: Option<String>,
+        /// For any key, the heading of its column. An empty heading means that no column is read for it.
+        columns: Option<Named<String>>,
     }
 }
 

@@ -3,9 +3,11 @@
 mod conversion;
 mod desk;
 mod formats;
+mod fuzz;
 mod layers;
 mod mistakes;
 mod own_players;
+mod published_sheets;
 mod reference;
 mod sheets;
 mod units;

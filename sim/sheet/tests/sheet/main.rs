@@ -1,5 +1,8 @@
 //! Files as people save them give the same rows, or a message that names the cause.
 
+mod fuzz;
+mod uneven;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use sparring_sheet::{Sheet, SheetError, as_text, find_name, from_text};
