@@ -12,7 +12,7 @@ const DUELS: u64 = 50;
 const ROUNDS: usize = 9;
 
 /// Each leaves the enemy standing, so all play the same duels. The first is called only once.
-const SCRIPTS: [(&str, &str); 5] = [
+const SCRIPTS: [(&str, &str); 6] = [
     ("asleep", "function update() sleep(60) end"),
     ("empty", "function update() end"),
     (
@@ -29,6 +29,10 @@ const SCRIPTS: [(&str, &str); 5] = [
         "local reach = { slash = 2, smash = 3 }
         function update() local _ = distance + player.health + memory.count + dice()
             approach(reach.slash, { run = true }) attack('slash') return 'success' end",
+    ),
+    (
+        "a table filled by four calls of `table.insert`",
+        "function update() local t = {} for n = 1, 4 do table.insert(t, n) end end",
     ),
 ];
 

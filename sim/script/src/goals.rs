@@ -1,6 +1,7 @@
 //! The functions that push goals, and their arguments' way from designers' units to the rules'.
 
 use std::ops::RangeInclusive;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use mlua::{Error, Lua, Result, Table, Value};
@@ -8,6 +9,7 @@ use sparring_ai::behaviour::{Attack, Duration, Goal, Heading, Step, Travel};
 use sparring_combat::Angle;
 
 use crate::duel::{Request, ask};
+use crate::meter::Meter;
 use crate::names::{Names, find};
 
 /// Longer than any duel, and short enough that sums of ticks cannot overflow.
@@ -31,17 +33,19 @@ const BUILT_IN: [(&str, Maker, &[&str]); 7] = [
     ("block", |names, time| duration(names, time, 1.0).map(Goal::Block), &["lifetime"]),
 ];
 
-pub(crate) fn install(lua: &Lua, globals: &Table, names: &Arc<Names>) -> Result<()> {
+pub(crate) fn install(lua: &Lua, globals: &Table, names: &Arc<Names>, meter: &Rc<Meter>) -> Result<()> {
     for (function, make, allowed) in BUILT_IN {
-        let names = Arc::clone(names);
+        let (names, meter) = (Arc::clone(names), Rc::clone(meter));
         let call = move |_: &Lua, (subject, options): (Value, Value)| {
+            meter.charge_options(&options)?;
             push(&names, make(&names, &subject)?, &options, allowed)
         };
         globals.raw_set(function, lua.create_function(call)?)?;
     }
     for (kind, goals) in names.goals.iter().enumerate() {
-        let names = Arc::clone(names);
+        let (names, meter) = (Arc::clone(names), Rc::clone(meter));
         let call = move |_: &Lua, (name, options): (Value, Value)| {
+            meter.charge_options(&options)?;
             let goal = with_name(&name, |name| names.goals[kind].find(name))?;
             push(&names, goal, &options, &["lifetime"])
         };

@@ -16,6 +16,8 @@ mod library;
 #[cfg(feature = "luau")]
 mod machine;
 #[cfg(feature = "luau")]
+mod meter;
+#[cfg(feature = "luau")]
 mod names;
 #[cfg(feature = "luau")]
 mod player;
@@ -30,6 +32,8 @@ mod text;
 mod tokens;
 #[cfg(not(feature = "luau"))]
 mod without_luau;
+#[cfg(feature = "luau")]
+mod work;
 
 pub use source::{LoadError, Source};
 #[cfg(not(feature = "luau"))]

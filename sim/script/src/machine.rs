@@ -7,13 +7,12 @@ use std::sync::Arc;
 use mlua::chunk::ChunkMode;
 use mlua::{Error, Function, Lua, LuaOptions, Result, StdLib, Table, Value, VmState};
 
+use crate::meter::Meter;
 use crate::names::Names;
 use crate::{globals, goals, player, sandbox};
 
 pub(crate) const HOOKS: [&str; 4] = ["activate", "update", "interrupt", "terminate"];
 
-/// Calls, returns and turns of a loop in one hook: a thousand times what a real one takes.
-const MOST_STEPS: u32 = 100_000;
 /// What one hook may allocate, measured in a new machine.
 const MOST_BYTES: usize = 16 << 20;
 /// What it may add to a machine in use. That has some free room already, which depends on the
@@ -80,12 +79,6 @@ pub(crate) enum Purpose {
     Verdict,
 }
 
-#[derive(Debug, Default)]
-struct Meter {
-    steps: Cell<u32>,
-    line: Cell<Option<u32>>,
-}
-
 /// A script in a machine.
 #[derive(Debug)]
 pub(crate) struct Loaded {
@@ -105,20 +98,23 @@ pub(crate) struct Machine {
     /// The metatable that gives a script the shared globals.
     inheritance: Table,
     meter: Rc<Meter>,
+    /// The line of the last step, in a machine made for a verdict.
+    line: Rc<Cell<Option<u32>>>,
     collect_at_bytes: Cell<usize>,
 }
 
 impl Machine {
     pub fn new(names: &Arc<Names>, purpose: Purpose) -> Result<Self> {
         let lua = Lua::new_with(StdLib::MATH | StdLib::STRING | StdLib::TABLE, LuaOptions::new())?;
-        let shared = sandbox::globals(&lua)?;
+        let meter = Rc::new(Meter::default());
+        let shared = sandbox::globals(&lua, &meter)?;
         let hooks: &'static [&'static str] = match &names.repertoire {
             Some(repertoire) => {
-                player::install(&lua, &shared, repertoire)?;
+                player::install(&lua, &shared, repertoire, &meter)?;
                 &player::HOOKS
             }
             None => {
-                goals::install(&lua, &shared, names)?;
+                goals::install(&lua, &shared, names, &meter)?;
                 &HOOKS
             }
         };
@@ -127,10 +123,15 @@ impl Machine {
         globals::seal(&lua, &shared, names)?;
         let inheritance = lua.create_table_from([("__index", shared)])?;
 
-        let meter = Rc::new(Meter::default());
-        let counted = Rc::clone(&meter);
-        lua.set_interrupt(move |lua| counted.step(lua, purpose));
-        Ok(Self { lua, purpose, hooks, inheritance, meter, collect_at_bytes: Cell::new(0) })
+        let line = Rc::new(Cell::new(None));
+        let (counted, last_line) = (Rc::clone(&meter), Rc::clone(&line));
+        lua.set_interrupt(move |lua| {
+            if purpose == Purpose::Verdict {
+                last_line.set(running_line(lua).or(last_line.get()));
+            }
+            counted.step().map(|()| VmState::Continue)
+        });
+        Ok(Self { lua, purpose, hooks, inheritance, meter, line, collect_at_bytes: Cell::new(0) })
     }
 
     /// Loads a script and runs its top level.
@@ -144,7 +145,7 @@ impl Machine {
             Loaded { top_level: chunk.into_function()?, globals, stateless_hooks: None };
 
         self.collect_garbage(MOST_BYTES)?;
-        self.meter.steps.set(0);
+        self.meter.reset();
         script.run_top_level(self.hooks[0])?;
         let hooks: [Option<Function>; 4] =
             std::array::from_fn(|place| script.globals.raw_get(*self.hooks.get(place)?).ok());
@@ -159,7 +160,7 @@ impl Machine {
     /// first, so whatever an earlier hook did to its locals and tables is gone.
     pub fn prepare(&self, script: &Loaded, hook: usize) -> Result<Function> {
         self.collect_if_due()?;
-        self.meter.steps.set(0);
+        self.meter.reset();
         if let Some(hook) = script.stateless_hooks.as_ref().and_then(|hooks| hooks[hook].as_ref()) {
             return Ok(hook.clone());
         }
@@ -179,7 +180,7 @@ impl Machine {
     }
 
     pub fn steps(&self) -> u32 {
-        self.meter.steps.get()
+        self.meter.steps()
     }
 
     /// The collector runs only here, never in a hook, so a limit counts all that a hook allocates.
@@ -195,7 +196,7 @@ impl Machine {
     /// An error with no line of its own gets that of the last step.
     pub fn fault(&self, error: Error) -> Fault {
         let fault = Fault::from(error);
-        Fault { line: fault.line.or(self.meter.line.get()), ..fault }
+        Fault { line: fault.line.or(self.line.get()), ..fault }
     }
 }
 
@@ -214,22 +215,10 @@ impl Loaded {
     }
 }
 
-impl Meter {
-    #[inline]
-    fn step(&self, lua: &Lua, purpose: Purpose) -> Result<VmState> {
-        if purpose == Purpose::Verdict {
-            let line = lua.inspect_stack(0, |frame| {
-                let is_script = frame.source().short_src.as_deref() == Some(CHUNK);
-                u32::try_from(frame.current_line().filter(|_| is_script)?).ok()
-            });
-            self.line.set(line.flatten().or(self.line.get()));
-        }
-        self.steps.set(self.steps.get() + 1);
-        if self.steps.get() > MOST_STEPS {
-            return Err(Error::runtime(format!(
-                "the script took more than its {MOST_STEPS} steps; is a loop endless?"
-            )));
-        }
-        Ok(VmState::Continue)
-    }
+/// The line of the script that is running, unless the sandbox's own code is.
+fn running_line(lua: &Lua) -> Option<u32> {
+    lua.inspect_stack(0, |frame| {
+        let is_script = frame.source().short_src.as_deref() == Some(CHUNK);
+        u32::try_from(frame.current_line().filter(|_| is_script)?).ok()
+    })?
 }

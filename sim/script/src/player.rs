@@ -1,5 +1,6 @@
 //! A player's script. Its one hook, `decide`, reads what the player has perceived and gives an order.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use mlua::{Error, Function, Lua, Result, Table, Value};
@@ -9,14 +10,16 @@ use sparring_players::{DIRECTIONS, Instruction, Perception, Repertoire};
 
 use crate::duel::{Answers, Request, answered_by, ask};
 use crate::goals::{angle, mismatch, sorted_options, with_name};
+use crate::meter::Meter;
 use crate::names::{Names, find};
 
 pub(crate) const HOOKS: [&str; 1] = ["decide"];
 
 /// Gives a player's script `try`, which takes the place of the enemy's goals.
-pub(crate) fn install(lua: &Lua, globals: &Table, repertoire: &Arc<Repertoire>) -> Result<()> {
-    let repertoire = Arc::clone(repertoire);
+pub(crate) fn install(lua: &Lua, globals: &Table, repertoire: &Arc<Repertoire>, meter: &Rc<Meter>) -> Result<()> {
+    let (repertoire, meter) = (Arc::clone(repertoire), Rc::clone(meter));
     let attempt = move |_: &Lua, (name, options): (Value, Value)| {
+        meter.charge_options(&options)?;
         Ok(ask(Request::Try(instruction(&repertoire, &name, &options)?))? != 0.0)
     };
     globals.raw_set("try", lua.create_function(attempt)?)

@@ -1,10 +1,23 @@
 -- Builds the part of Luau's library that a script gets. Whatever is not listed here is withheld.
-local portable_math, ordered_keys = ...
+local portable_math, ordered_keys, charges = ...
+
+-- Charges for a call before making it. WRAPPER_STEPS in work.rs counts the steps that this adds.
+local function metered(name, native)
+	local charge = charges[name]
+	if charge == nil then
+		return native
+	end
+	return function(...)
+		local first, second, third, fourth = ...
+		charge(select("#", ...), first, second, third, fourth)
+		return native(...)
+	end
+end
 
 local function library(name, source, members, replacements)
 	local kept = replacements
 	for member in string.gmatch(members, "%S+") do
-		kept[member] = source[member]
+		kept[member] = metered(name .. "." .. member, source[member])
 	end
 	local function missing(_, member)
 		local advice = if member == "random" or member == "randomseed" then "; use `dice()`" else ""
@@ -80,11 +93,11 @@ return {
 	ipairs = ipairs,
 	pairs = ordered_pairs,
 	select = select,
-	tonumber = tonumber,
+	tonumber = metered("tonumber", tonumber),
 	tostring = text_of,
 	type = type,
 	typeof = typeof,
-	unpack = unpack,
+	unpack = metered("table.unpack", unpack),
 	string = strings,
 	table = library(
 		"table", table,

@@ -1,11 +1,14 @@
 //! Luau's library, without what could differ between two runs.
 
 use std::cmp::Ordering;
+use std::rc::Rc;
 
 use mlua::{Error, Function, Lua, Result, Table, Value};
 
 use crate::goals::number;
+use crate::meter::Meter;
 use crate::text::ITERATE;
+use crate::work::{self, VISIT_WORK, bytes_of, sorting};
 
 pub(crate) const CHUNK: &str = "sandbox";
 
@@ -27,10 +30,12 @@ const OF_ONE_NUMBER: [(&str, OfOneNumber); 11] = [
 
 /// A new table of globals. It is never marked as a safe environment, because Luau would then read
 /// `distance` only once, and call the platform's maths in place of ours.
-pub(crate) fn globals(lua: &Lua) -> Result<Table> {
+pub(crate) fn globals(lua: &Lua, meter: &Rc<Meter>) -> Result<Table> {
+    let charged = Rc::clone(meter);
+    let keys = lua.create_function(move |lua, table| ordered_keys(lua, table, &charged))?;
     let chunk = lua.load(include_str!("sandbox.luau")).set_name(format!("={CHUNK}"));
     let (globals, iterate): (Table, Function) =
-        chunk.call((portable_math(lua)?, lua.create_function(ordered_keys)?))?;
+        chunk.call((portable_math(lua)?, keys, work::charges(lua, meter)?))?;
     globals.raw_set(ITERATE, iterate)?;
     Ok(globals)
 }
@@ -55,7 +60,7 @@ fn portable_math(lua: &Lua) -> Result<Table> {
 }
 
 /// A table's keys in the order that loops take them, or nothing if they are just 1, 2, 3 and so on.
-fn ordered_keys(lua: &Lua, table: Table) -> Result<Option<Table>> {
+fn ordered_keys(lua: &Lua, table: Table, meter: &Meter) -> Result<Option<Table>> {
     let mut keys = Vec::new();
     table.for_each(|key: Value, _: Value| {
         if key.is_table() || key.is_function() {
@@ -67,6 +72,11 @@ fn ordered_keys(lua: &Lua, table: Table) -> Result<Option<Table>> {
         keys.push(key);
         Ok(())
     })?;
+    let (count, bytes) = (keys.len() as u64, keys.iter().map(bytes_of).sum());
+    meter.note_slots(count);
+    meter.charge_walk()?;
+    // Keys with no text are nearly always 1, 2, 3 and so on, which are in order already.
+    meter.charge(count * VISIT_WORK + if bytes > 0 { sorting(count, bytes) } else { 0 })?;
     keys.sort_unstable_by(compare_keys);
     if keys.iter().zip(1..).all(|(key, place)| key.as_integer() == Some(place)) {
         return Ok(None);

@@ -5,3 +5,4 @@ mod hooks;
 mod mistakes;
 mod parity;
 mod sandbox;
+mod work;
