@@ -33,7 +33,12 @@ const BUILT_IN: [(&str, Maker, &[&str]); 7] = [
     ("block", |names, time| duration(names, time, 1.0).map(Goal::Block), &["lifetime"]),
 ];
 
-pub(crate) fn install(lua: &Lua, globals: &Table, names: &Arc<Names>, meter: &Rc<Meter>) -> Result<()> {
+pub(crate) fn install(
+    lua: &Lua,
+    globals: &Table,
+    names: &Arc<Names>,
+    meter: &Rc<Meter>,
+) -> Result<()> {
     for (function, make, allowed) in BUILT_IN {
         let (names, meter) = (Arc::clone(names), Rc::clone(meter));
         let call = move |_: &Lua, (subject, options): (Value, Value)| {

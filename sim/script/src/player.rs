@@ -16,7 +16,12 @@ use crate::names::{Names, find};
 pub(crate) const HOOKS: [&str; 1] = ["decide"];
 
 /// Gives a player's script `try`, which takes the place of the enemy's goals.
-pub(crate) fn install(lua: &Lua, globals: &Table, repertoire: &Arc<Repertoire>, meter: &Rc<Meter>) -> Result<()> {
+pub(crate) fn install(
+    lua: &Lua,
+    globals: &Table,
+    repertoire: &Arc<Repertoire>,
+    meter: &Rc<Meter>,
+) -> Result<()> {
     let (repertoire, meter) = (Arc::clone(repertoire), Rc::clone(meter));
     let attempt = move |_: &Lua, (name, options): (Value, Value)| {
         meter.charge_options(&options)?;

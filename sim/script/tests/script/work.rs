@@ -20,7 +20,11 @@ const RUNAWAYS: [(&str, &str, &str); 29] = [
     ("table.create(2e5, 0)", "unpack(x, -1e5, 1e5)", WORK),
     ("table.create(9e5)", "table.clear(x)", WORK),
     ("table.create(9e5)", "for _ in x do end", WORK),
-    ("{ string.rep('a', 2e6), string.rep('b', 2e6) }", "for _ in { [x[1]] = 1, [x[2]] = 2 } do end", WORK),
+    (
+        "{ string.rep('a', 2e6), string.rep('b', 2e6) }",
+        "for _ in { [x[1]] = 1, [x[2]] = 2 } do end",
+        WORK,
+    ),
     ("string.rep('a', 2e5)", "x:byte(1, -1)", WORK),
     ("string.rep('a', 2e6)", "x:sub(2)", WORK),
     ("string.rep('a', 2e6)", "x:split(x:sub(1e6) .. 'b')", WORK),
@@ -75,10 +79,22 @@ fn each_hook_starts_with_the_whole_budget() {
 fn large_but_ordinary_work_fits() {
     for (body, expected) in [
         ("local t = table.create(1e4, 0) while #t > 0 do table.remove(t, 1) end return #t", "0"),
-        ("local t = {} for n = 1, 4e4 do table.insert(t, -n) end table.sort(t) return t[1]", "-40000"),
-        ("local t, n = {}, 0 for _ = 1, 3e4 do t.a = 1 table.clear(t) n += 1 end return n", "30000"),
-        ("local s, n = ('ab '):rep(9e3), 0 for _ in s:gmatch('%a+') do n += 1 end return n", "9000"),
-        ("local s, n = ('a'):rep(4e4), 0 for i = 1, #s do n += s:byte(i) end return n / 97", "40000"),
+        (
+            "local t = {} for n = 1, 4e4 do table.insert(t, -n) end table.sort(t) return t[1]",
+            "-40000",
+        ),
+        (
+            "local t, n = {}, 0 for _ = 1, 3e4 do t.a = 1 table.clear(t) n += 1 end return n",
+            "30000",
+        ),
+        (
+            "local s, n = ('ab '):rep(9e3), 0 for _ in s:gmatch('%a+') do n += 1 end return n",
+            "9000",
+        ),
+        (
+            "local s, n = ('a'):rep(4e4), 0 for i = 1, #s do n += s:byte(i) end return n / 97",
+            "40000",
+        ),
         ("local s, n = ('a'):rep(4e4), 0 for i = 1, #s do n += #s:sub(i, i) end return n", "40000"),
     ] {
         assert_eq!(value_of(body), expected, "{body}");
