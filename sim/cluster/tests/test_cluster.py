@@ -1,4 +1,4 @@
-"""Needs a built `sparring`: the one in the SPARRING variable, or else the debug build."""
+"""Shards that are played on a cluster give the files of one process."""
 
 import os
 import shutil
@@ -8,22 +8,11 @@ from pathlib import Path
 
 import psutil
 import pytest
+from conftest import SPARRING
 from distributed import Client
 from sparring_cluster import Job, SparringError, local_cluster
 from sparring_cluster.bundle import Bundle
 from sparring_cluster.cli import main
-
-REPOSITORY = Path(__file__).parents[3]
-SPARRING = os.path.abspath(os.environ.get("SPARRING", REPOSITORY / "target/debug/sparring"))
-
-
-@pytest.fixture
-def game(tmp_path, monkeypatch):
-    """A copy of the scenarios, with the working folder beside it."""
-    shutil.copytree(REPOSITORY / "scenarios", tmp_path / "my game")
-    (tmp_path / "work").mkdir()
-    monkeypatch.chdir(tmp_path / "work")
-    return tmp_path / "my game"
 
 
 def results(out):

@@ -1,13 +1,14 @@
 """The `sparring-cluster` command."""
 
 import argparse
+import logging
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 
-from distributed import Client
+from distributed import Client, LocalCluster
 
-from .command import MACHINE_FAULT, SparringError
+from .command import BAD_INPUT, MACHINE_FAULT, SparringError
 from .driver import Job, local_cluster
 
 _EXAMPLE = """Example:
@@ -45,19 +46,34 @@ def _show_progress(done: int, count: int) -> None:
         print(f"\r{done}/{count} shards", end="\n" if done == count else "", file=sys.stderr)
 
 
+def _connect(cluster: str | LocalCluster) -> Client:
+    try:
+        return Client(cluster)
+    except ValueError as error:
+        message = f"--scheduler {cluster} is not an address: {error}. Write one such as tcp://HOST:8786"
+        raise SparringError(message, BAD_INPUT) from error
+    except OSError as error:
+        message = f"cannot reach the scheduler: {error}. Check that it is running, and its address"
+        raise SparringError(message, MACHINE_FAULT) from error
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
+    # Dask logs a traceback for each failure that is reported below in a sentence.
+    for name in ("distributed", "tornado", "asyncio"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         job = Job.check(options.command, options.sparring)
         print(job.warnings, end="", file=sys.stderr)
         with ExitStack() as stack:
             cluster = options.scheduler or stack.enter_context(local_cluster(options.workers))
-            client = stack.enter_context(Client(cluster))
+            client = stack.enter_context(_connect(cluster))
             summary = job.play(client, options.shards, options.worker_sparring, _show_progress)
-    except (SparringError, OSError) as error:
+    except Exception as error:  # noqa: BLE001 - Python's own exit code would be 1, which means that a gate failed.
         print(f"error: {error}", file=sys.stderr)
         return error.exit_code if isinstance(error, SparringError) else MACHINE_FAULT
     except KeyboardInterrupt:
+        print("interrupted: the shards are stopped, and nothing was merged", file=sys.stderr)
         return _INTERRUPTED
     print(summary, end="")
     return 0

@@ -2,17 +2,21 @@
 
 import argparse
 import json
+import logging
 import shutil
+import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from distributed import Client, KilledWorker, LocalCluster, as_completed
+from distributed import Client, LocalCluster, as_completed, get_worker
+from distributed.core import Status
 
 from .bundle import Bundle
 from .command import BAD_INPUT, MACHINE_FAULT, SparringError, call
+from .watch import Watch
 
 # Enough that the workers end together, and that a lost shard is a small loss.
 SHARDS_PER_THREAD = 4
@@ -21,6 +25,7 @@ LEAST_SHARDS = 16
 # For a shard whose process fails. Dask counts the loss of a whole worker apart from these.
 RETRIES = 3
 _OUR_OPTIONS = ("--shard", "--threads", "--resume", "--dry-run")
+_ENDED = (Status.closing, Status.closed, Status.failed)
 
 
 def local_cluster(workers: int | None = None) -> LocalCluster:
@@ -30,6 +35,8 @@ def local_cluster(workers: int | None = None) -> LocalCluster:
         threads_per_worker=1,
         host="127.0.0.1",
         dashboard_address=None,
+        # Workers would print a traceback for each failure that the driver reports in a sentence.
+        silence_logs=logging.CRITICAL,
         # Without these, the scheduler would still serve its status pages on every interface.
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
     )
@@ -37,12 +44,28 @@ def local_cluster(workers: int | None = None) -> LocalCluster:
 
 def play_shard(program: str, bundle: Bundle, shard: str) -> bytes:
     """Runs on a worker, on one thread as Dask expects. Gives the shard's folder as a zip file."""
-    with tempfile.TemporaryDirectory(prefix="sparring-") as name:
-        scratch = Path(name)
-        folder, arguments = bundle.unpack(scratch / "inputs")
-        out = str(scratch / "shard")
-        call(program, [*arguments, "--shard", shard, "--threads", "1", "--out", out], folder)
-        return Path(shutil.make_archive(out, "zip", out)).read_bytes()
+    worker = get_worker()
+    key = worker.get_current_task()
+
+    def is_wanted() -> bool:
+        # Dask cannot stop a running task. It only marks it, once no client holds its future.
+        task = worker.state.tasks.get(key)
+        return task is not None and task.state != "cancelled" and worker.status not in _ENDED
+
+    try:
+        with tempfile.TemporaryDirectory(prefix="sparring-") as name:
+            scratch = Path(name)
+            folder, arguments = bundle.unpack(scratch / "inputs")
+            out = str(scratch / "shard")
+            call(program, [*arguments, "--shard", shard, "--threads", "1", "--out", out], folder, is_wanted)
+            return Path(shutil.make_archive(out, "zip", out)).read_bytes()
+    except OSError as error:
+        # Or else the driver would take it for a lost connection.
+        raise SparringError(f"on the worker at {worker.address}: {error}", MACHINE_FAULT) from error
+
+
+def _print_warning(message: str) -> None:
+    print(f"warning: {message}", file=sys.stderr)
 
 
 @dataclass(frozen=True)
@@ -84,27 +107,29 @@ class Job:
         shards: int | None = None,
         worker_program: str | None = None,
         on_shard: Callable[[int, int], None] = lambda done, count: None,
+        warn: Callable[[str], None] = _print_warning,
     ) -> str:
         """Plays every shard on the cluster, merges them into `out`, and gives the summary."""
-        count = shards or max(LEAST_SHARDS, SHARDS_PER_THREAD * sum(client.nthreads().values()))
+        watch = Watch(client, warn)
+        threads = watch.threads()
+        count = shards or max(LEAST_SHARDS, SHARDS_PER_THREAD * threads)
         count = min(count, self.cells or count)
         self.out.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".sparring-shards-", dir=self.out) as scratch:
-            # A task, since Dask can compute that again but cannot recover scattered data.
-            bundle = client.submit(_same, self.bundle, pure=False)
             program = worker_program or self.program
-            pending = as_completed(
-                client.submit(play_shard, program, bundle, f"{n}/{count}", retries=RETRIES) for n in range(1, count + 1)
-            )
+            with watch.asking():
+                # A task, since Dask can compute that again but cannot recover scattered data.
+                bundle = client.submit(_same, self.bundle, pure=False)
+                names = (f"{n}/{count}" for n in range(1, count + 1))
+                futures = [client.submit(play_shard, program, bundle, name, retries=RETRIES) for name in names]
             try:
-                for done, future in enumerate(pending, start=1):
-                    self._receive(future.result(), Path(scratch, str(done)))
-                    future.release()
+                for done, archive in enumerate(watch.results(as_completed(futures, client.loop)), start=1):
+                    self._receive(archive, Path(scratch, str(done)))
                     on_shard(done, count)
-            except KilledWorker as error:
-                raise SparringError(str(error), MACHINE_FAULT) from error
             finally:
-                client.cancel([*pending.futures, bundle])
+                # A worker stops a shard that nobody wants. Unlike `cancel`, this waits for no scheduler.
+                for future in [*futures, bundle]:
+                    future.release()
             folders = [str(done) for done in range(1, count + 1)]
             merge = ["merge", *folders, "--out", str(self.out.absolute())]
             merged = call(self.program, merge, Path(scratch))
