@@ -4,6 +4,7 @@ use sparring_scenario::{Cause, Detail};
 use sparring_sheet::find_name;
 
 use crate::fields::{Field, Fields};
+use crate::time::TimeUnit;
 
 pub(crate) const ATTACK_START: &str = "enemy_attack_start";
 pub(crate) const CONTROL_LOST: &str = "player_control_lost";
@@ -42,7 +43,7 @@ pub(crate) enum Kind {
 
 impl<'a> Event<'a> {
     /// None for a type that is not ours, whatever else the object holds.
-    pub fn of(fields: &Fields<'a>) -> Result<Option<Self>, String> {
+    pub fn of(fields: &Fields<'a>, unit: TimeUnit) -> Result<Option<Self>, String> {
         let name = fields.label(Field::Type)?;
         let name = name.ok_or_else(|| fields.refusal(Field::Type, "Give each event its type"))?;
         let kind = match find_name(&TYPES, &name).map(|place| TYPES[place]) {
@@ -67,9 +68,8 @@ impl<'a> Event<'a> {
                 }
             }
         };
-        let untimed = || fields.refusal(Field::Time, "Give each event its time in milliseconds");
         Ok(Some(Self {
-            micros: fields.micros(Field::Time)?.ok_or_else(untimed)?,
+            micros: fields.time(unit)?,
             kind,
             attack: fields.json(Field::Attack),
             enemy: fields.json(Field::Enemy),

@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::num::NonZeroU64;
 
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use sparring_sheet::find_name;
 
-use crate::time;
+use crate::time::{self, TimeUnit};
 
 /// In the order of [`NAMES`].
 #[derive(Clone, Copy)]
@@ -26,7 +28,7 @@ pub(crate) enum Field {
     Reason,
 }
 
-const NAMES: [&str; 12] = [
+pub(crate) const NAMES: [&str; 12] = [
     "type",
     "t",
     "duel",
@@ -41,18 +43,67 @@ const NAMES: [&str; 12] = [
     "reason",
 ];
 
+/// The fields that may name an event. From [`FIRST_SDK_ID`] on, SDKs make them to find repeats by.
+pub(crate) const IDS: [&str; 6] = ["id", "eventId", "uuid", "eventUuid", "insertId", "messageId"];
+pub(crate) const FIRST_SDK_ID: usize = 4;
+/// What tools stamp on each delivery of an event, so that it may differ between two copies.
+pub(crate) const DELIVERY: [&str; 9] = [
+    "sent_at",
+    "received_at",
+    "loaded_at",
+    "client_upload_time",
+    "server_upload_time",
+    "server_received_time",
+    "processed_time",
+    "mp_processing_time_ms",
+    "arrival_ts",
+];
+
+/// Digests of what an event holds beyond what is measured.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Marks {
+    /// In the order of [`IDS`].
+    pub ids: [Option<NonZeroU64>; IDS.len()],
+    /// Of all other fields, in any order.
+    rest: u64,
+}
+
+impl Marks {
+    fn add(&mut self, name: &str, value: &str) {
+        let name = name.trim_start_matches('$');
+        if let Some(id) = find_name(&IDS, name) {
+            let known = self.ids[id].map_or(0, NonZeroU64::get);
+            let added = if value.is_empty() { 0 } else { digest(value) };
+            self.ids[id] = NonZeroU64::new(known.wrapping_add(added));
+        } else if find_name(&DELIVERY, name).is_none() {
+            self.rest = self.rest.wrapping_add(digest((name, value)));
+        }
+    }
+}
+
+/// It is only ever compared with another of the same run.
+pub(crate) fn digest(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
 impl Field {
     pub fn name(self) -> &'static str {
         NAMES[self as usize]
     }
 }
 
-/// The JSON text of each field that is there and not null. Other fields are passed over.
-pub(crate) struct Fields<'a>([Option<&'a str>; NAMES.len()]);
+#[derive(Default)]
+pub(crate) struct Fields<'a> {
+    /// The JSON text of each field that is there and not null.
+    values: [Option<&'a str>; NAMES.len()],
+    pub marks: Marks,
+}
 
 impl<'a> Fields<'a> {
     pub fn json(&self, field: Field) -> Option<&'a str> {
-        self.0[field as usize]
+        self.values[field as usize]
     }
 
     pub fn text(&self, field: Field) -> Option<Cow<'a, str>> {
@@ -67,6 +118,12 @@ impl<'a> Fields<'a> {
             }
             _ => Ok(self.text(field).filter(|text| !text.is_empty())),
         }
+    }
+
+    pub fn time(&self, unit: TimeUnit) -> Result<i64, String> {
+        let text = self.text(Field::Time);
+        let text = text.ok_or_else(|| self.refusal(Field::Time, "Give each event its time"))?;
+        time::parse_time(&text, unit).ok_or_else(|| self.refusal(Field::Time, unit.fix()))
     }
 
     pub fn micros(&self, field: Field) -> Result<Option<i64>, String> {
@@ -106,7 +163,7 @@ pub(crate) fn shown(text: &str) -> String {
 
 impl<'a> Deserialize<'a> for Fields<'a> {
     fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Fields([None; NAMES.len()]))
+        deserializer.deserialize_map(Fields::default())
     }
 }
 
@@ -119,9 +176,12 @@ impl<'a> Visitor<'a> for Fields<'a> {
 
     fn visit_map<M: MapAccess<'a>>(mut self, mut map: M) -> Result<Self, M::Error> {
         while let Some((key, value)) = map.next_entry::<&RawValue, Option<&RawValue>>()? {
-            if let Some((place, value)) = find_name(&NAMES, &text_of(key.get())).zip(value)
-                && self.0[place].replace(value.get()).is_some_and(|first| first != value.get())
-            {
+            let (name, Some(value)) = (text_of(key.get()), value) else { continue };
+            let Some(place) = find_name(&NAMES, &name) else {
+                self.marks.add(&name, &text_of(value.get()));
+                continue;
+            };
+            if self.values[place].replace(value.get()).is_some_and(|first| first != value.get()) {
                 return Err(M::Error::custom(format!("`{}` has two values", NAMES[place])));
             }
         }

@@ -10,10 +10,12 @@ use sparring_eval::output::{BotResults, Results, SummaryRow, Table, tables};
 use sparring_eval::statistics::BLOCKS;
 use sparring_scenario::Measure;
 
+use crate::csv_log::CsvLog;
+use crate::delays::Delays;
 use crate::fields::text_of;
-use crate::log::{Duels, Log};
+use crate::log::{Duels, Log, is_json};
 use crate::moments::{Evidence, Incident, LONGEST_STUN_SECONDS, Reader};
-use crate::time::{MICROS_PER_SECOND, milliseconds};
+use crate::time::{MICROS_PER_SECOND, TimeUnit, milliseconds};
 
 /// A metric has an interval only if this many duels bear on it. The interval comes from the spread
 /// between blocks of duels, and blocks that are empty or hold one duel understate that.
@@ -38,25 +40,36 @@ pub struct Findings {
 
 impl Findings {
     /// Measures a log's text. `path` names it in messages.
-    pub fn of(path: &Path, text: &str, measure: &Measure) -> Result<Self, Error> {
-        let log = Log::parse(path, text)?;
+    pub fn of(path: &Path, text: &str, unit: TimeUnit, measure: &Measure) -> Result<Self, Error> {
+        if is_json(path, text) {
+            return Ok(Self::of_log(&Log::of_json(path, text, unit)?, unit, measure));
+        }
+        let csv = CsvLog::read(path, text, unit)?;
+        let mut findings = Self::of_log(&Log::of_csv(path, &csv, unit)?, unit, measure);
+        findings.warnings.extend(csv.warnings);
+        Ok(findings)
+    }
+
+    fn of_log(log: &Log<'_>, unit: TimeUnit, measure: &Measure) -> Self {
         let mut metrics = Metric::common(MICROS_PER_SECOND);
         metrics.retain(|metric| RATIOS.contains(&metric.name.as_str()));
         let mut findings = Self {
             summary: Vec::new(),
-            events: log.events,
+            events: log.events(),
             duels: 0,
             warnings: log.warnings(),
             stunlock: Table::new(tables::STUNLOCK_HEADER.into_iter().chain(["example_t"])),
             incidents: Table::new(INCIDENT_HEADER.into_iter().chain(["t", "enemy", DETAIL])),
         };
-        let mut evidence = Evidence::default();
+        let (mut evidence, mut delays) = (Evidence::default(), Delays::default());
         for (bot, duels) in &log.bots {
             let tally = findings.add_duels(bot, duels, measure, &metrics, &mut evidence);
             findings.add_summary(bot, tally, &metrics);
+            duels.values().for_each(|events| delays.add_duel(events));
         }
+        findings.warnings.extend(delays.warning(unit));
         findings.weigh(&evidence);
-        Ok(findings)
+        findings
     }
 
     /// Each file's name and bytes.
@@ -152,7 +165,7 @@ impl Findings {
                 format!("{long_stuns} of {losses} stuns last over {LONGEST_STUN_SECONDS} s. If a `player_control_regained` is missing, the hits that follow count as a stunlock")
             }),
             between_attacks.is_some_and(is_implausible).then(|| {
-                "attacks come under 10 ms apart, so `t` may be in seconds. Write milliseconds".into()
+                "attacks come under 10 ms apart, so `t` may be in seconds. If so, give --time-unit s".into()
             }),
             is_implausible(evidence.longest_telegraph_micros).then(|| {
                 "every `telegraphMs` is under 10, so it may be in seconds. Write milliseconds".into()

@@ -9,16 +9,20 @@ use std::path::Path;
 
 use serde_json::value::RawValue;
 use sparring_eval::Error;
+use sparring_scenario::{Cause, Detail};
 use sparring_sheet::find_name;
 
+use crate::csv_log::CsvLog;
 use crate::event::{Event, Kind, REASONS, TYPES};
 use crate::fields::{Field, Fields, shown};
+use crate::repeats::{Entry, Repeats};
+use crate::time::TimeUnit;
 
 /// The largest log, which is about two million events.
 pub const FILE_BYTES: u64 = 256 << 20;
 const DEFAULT_BOT: &str = "all";
 /// More would bury the warning.
-const MOST_TYPES_LISTED: usize = 8;
+const MOST_NAMES_LISTED: usize = 8;
 
 /// The text of a log file.
 pub fn read(path: &Path) -> Result<String, Error> {
@@ -42,6 +46,16 @@ pub fn read(path: &Path) -> Result<String, Error> {
         let line = line_at(error.as_bytes(), error.utf8_error().valid_up_to());
         on_line(path, line, "this is not UTF-8 text. Save the log as UTF-8")
     })
+}
+
+/// Whether a log is JSON, and not CSV. A name decides only what the first character cannot.
+pub(crate) fn is_json(path: &Path, text: &str) -> bool {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    match text.trim_start_matches('\u{feff}').trim_start().chars().next() {
+        None | Some('{') => true,
+        Some('[') => !extension.ends_with("sv"),
+        Some(_) => extension.contains("json"),
+    }
 }
 
 /// A duel's name. Whole numbers go first, in order of size, and no name goes before those.
@@ -68,24 +82,51 @@ impl<'a> DuelName<'a> {
 }
 
 pub(crate) type Duels<'a> = BTreeMap<DuelName<'a>, Vec<Event<'a>>>;
+type EntriesByBot<'a> = BTreeMap<Cow<'a, str>, BTreeMap<DuelName<'a>, Vec<Entry<'a>>>>;
+
+/// How often each name that is not ours was written.
+#[derive(Default)]
+struct Unknown<'a>(BTreeMap<Cow<'a, str>, u64>);
+
+impl<'a> Unknown<'a> {
+    fn add(&mut self, name: Option<Cow<'a, str>>) {
+        if let Some(name) = name {
+            *self.0.entry(name).or_default() += 1;
+        }
+    }
+
+    fn listed(&self) -> Option<String> {
+        let listed = self.0.iter().take(MOST_NAMES_LISTED);
+        let mut listed =
+            Vec::from_iter(listed.map(|(name, count)| format!("{count} `{}`", shown(name))));
+        listed.extend((self.0.len() > MOST_NAMES_LISTED).then(|| "…".into()));
+        (!listed.is_empty()).then(|| listed.join(", "))
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Log<'a> {
     /// Each duel's events are in order of time.
     pub bots: BTreeMap<Cow<'a, str>, Duels<'a>>,
-    pub events: u64,
+    /// The events as they are read, under each spelling of a bot's name.
+    spellings: EntriesByBot<'a>,
+    /// How many events of our types there are, repeats included.
+    read: u64,
+    repeats: Repeats,
     without_duel: u64,
     without_bot: u64,
     /// The events that are earlier than the one written before them in their duel.
     backward: u64,
-    unknown_types: BTreeMap<Cow<'a, str>, u64>,
+    unknown_types: Unknown<'a>,
+    unknown_causes: Unknown<'a>,
+    unknown_details: Unknown<'a>,
     /// The first reason for a loss of control that is not one of ours.
     unknown_reason: Option<Cow<'a, str>>,
 }
 
 impl<'a> Log<'a> {
     /// Reads JSON Lines or one array. `path` names the text in messages.
-    pub fn parse(path: &Path, text: &'a str) -> Result<Self, Error> {
+    pub fn of_json(path: &Path, text: &'a str, unit: TimeUnit) -> Result<Self, Error> {
         let (mut log, text) = (Self::default(), text.trim_start_matches('\u{feff}'));
         let objects: Box<dyn Iterator<Item = &str>> = if text.trim_start().starts_with('[') {
             let items: Vec<&RawValue> = serde_json::from_str(text)
@@ -97,54 +138,79 @@ impl<'a> Log<'a> {
             Box::new(lines.filter(|line| !line.trim().is_empty()))
         };
         for object in objects {
-            let fields = serde_json::from_str(object).map_err(|error| malformed(&error, object));
-            fields.and_then(|fields| log.add(&fields)).map_err(|message| {
+            log.add(object, unit).map_err(|message| {
                 let offset = object.as_ptr().addr() - text.as_ptr().addr();
                 on_line(path, line_at(text.as_bytes(), offset), &message)
             })?;
         }
-        log.join_spellings();
-        log.bots.values_mut().flat_map(Duels::values_mut).for_each(|events| events.sort());
-        if log.bots.is_empty() {
-            log.bots.insert(DEFAULT_BOT.into(), Duels::new());
-        }
-        Ok(log)
+        Ok(log.finish())
     }
 
-    fn add(&mut self, fields: &Fields<'a>) -> Result<(), String> {
-        let Some(event) = Event::of(fields)? else {
-            *self.unknown_types.entry(fields.text(Field::Type).unwrap_or_default()).or_default() +=
-                1;
+    pub fn of_csv(path: &Path, csv: &'a CsvLog, unit: TimeUnit) -> Result<Self, Error> {
+        let mut log = Self::default();
+        for (line, object) in &csv.objects {
+            log.add(object, unit).map_err(|message| on_line(path, *line as usize, &message))?;
+        }
+        Ok(log.finish())
+    }
+
+    fn add(&mut self, object: &'a str, unit: TimeUnit) -> Result<(), String> {
+        let fields: Fields<'a> =
+            serde_json::from_str(object).map_err(|error| malformed(&error, object))?;
+        let Some(event) = Event::of(&fields, unit)? else {
+            self.unknown_types.add(fields.text(Field::Type));
             return Ok(());
         };
         let (bot, duel) = (fields.label(Field::Bot)?, fields.label(Field::Duel)?);
-        self.events += 1;
-        if event.kind == Kind::ControlLost && self.unknown_reason.is_none() {
-            self.unknown_reason =
-                fields.text(Field::Reason).filter(|it| find_name(&REASONS, it).is_none());
+        let given = |field| fields.text(field).filter(|text| !text.is_empty());
+        match event.kind {
+            Kind::ControlLost if self.unknown_reason.is_none() => {
+                self.unknown_reason =
+                    fields.text(Field::Reason).filter(|it| find_name(&REASONS, it).is_none());
+            }
+            Kind::Hit { cause: None, .. } => self.unknown_causes.add(given(Field::Cause)),
+            Kind::Hit { cause: Some(cause), detail: None, .. }
+                if Cause::ALL[usize::from(cause)] == Cause::Committed =>
+            {
+                self.unknown_details.add(given(Field::Detail));
+            }
+            _ => {}
         }
         self.without_bot += u64::from(bot.is_none());
         self.without_duel += u64::from(duel.is_none());
-        let duels = self.bots.entry(bot.unwrap_or(DEFAULT_BOT.into())).or_default();
-        let events = duels.entry(duel.map_or(DuelName::None, DuelName::of)).or_default();
-        self.backward += u64::from(events.last().is_some_and(|last| last.micros > event.micros));
-        events.push(event);
+        let duels = self.spellings.entry(bot.unwrap_or(DEFAULT_BOT.into())).or_default();
+        let entries = duels.entry(duel.map_or(DuelName::None, DuelName::of)).or_default();
+        entries.push(Entry { event, marks: fields.marks, position: self.read });
+        self.read += 1;
         Ok(())
     }
 
-    /// Bots whose names differ only in letter case are one, under the commonest spelling.
-    fn join_spellings(&mut self) {
-        let mut spellings: Vec<_> = std::mem::take(&mut self.bots).into_iter().collect();
-        spellings
-            .sort_by_cached_key(|(_, duels)| Reverse(duels.values().map(Vec::len).sum::<usize>()));
-        let mut commonest = BTreeMap::new();
-        for (spelling, duels) in spellings {
-            let name: &Cow<'a, str> = commonest.entry(spelling.to_lowercase()).or_insert(spelling);
-            let joined = self.bots.entry(name.clone()).or_default();
-            for (duel, mut events) in duels {
-                joined.entry(duel).and_modify(|it| it.append(&mut events)).or_insert(events);
-            }
+    fn finish(mut self) -> Self {
+        for (bot, duels) in join_spellings(std::mem::take(&mut self.spellings)) {
+            let duels = duels.into_iter().map(|(name, entries)| (name, self.events_of(entries)));
+            let duels = duels.collect();
+            self.bots.insert(bot, duels);
         }
+        if self.bots.is_empty() {
+            self.bots.insert(DEFAULT_BOT.into(), Duels::new());
+        }
+        self
+    }
+
+    /// One duel's events in order of time, with no repeats.
+    fn events_of(&mut self, mut entries: Vec<Entry<'a>>) -> Vec<Event<'a>> {
+        self.repeats.remove_from(&mut entries);
+        let events = entries.iter().map(|entry| entry.event).collect();
+        entries.sort_unstable_by_key(|entry| entry.position);
+        let backward =
+            entries.windows(2).filter(|pair| pair[0].event.micros > pair[1].event.micros);
+        self.backward += backward.count() as u64;
+        events
+    }
+
+    /// The events that are measured.
+    pub fn events(&self) -> u64 {
+        self.read - self.repeats.removed()
     }
 
     /// A name that two of a bot's duels share but for letter case, as generated names may.
@@ -160,16 +226,18 @@ impl<'a> Log<'a> {
 
     /// What may have been read otherwise than it was meant.
     pub fn warnings(&self) -> Vec<String> {
-        let Self { events, without_duel, without_bot, backward, .. } = *self;
-        let skipped: u64 = self.unknown_types.values().sum();
+        let Self { read: events, without_duel, without_bot, backward, .. } = *self;
+        let skipped: u64 = self.unknown_types.0.values().sum();
         let warnings = [
-            (skipped > 0).then(|| {
-                let listed = self.unknown_types.iter().take(MOST_TYPES_LISTED);
-                let mut listed: Vec<_> =
-                    listed.map(|(name, count)| format!("{count} `{}`", shown(name))).collect();
-                listed.extend((self.unknown_types.len() > MOST_TYPES_LISTED).then(|| "…".into()));
+            self.unknown_types.listed().map(|listed| {
                 let noun = if skipped == 1 { "event" } else { "events" };
-                format!("skipped {skipped} {noun} of unknown type: {}", listed.join(", "))
+                format!("skipped {skipped} {noun} of unknown type: {listed}")
+            }),
+            self.unknown_causes.listed().map(|listed| {
+                format!("hits have an unknown `cause`, which is left out and excuses nothing: {listed}. Write one of `{}`", Cause::ALL.map(Cause::name).join("`, `"))
+            }),
+            self.unknown_details.listed().map(|listed| {
+                format!("committed hits have an unknown `detail`, which is left out and excuses nothing: {listed}. Write one of `{}`", Detail::ALL.map(Detail::name).join("`, `"))
             }),
             (events == 0).then(|| format!("no event has one of the types `{}`", TYPES.join("`, `"))),
             (without_duel > 0).then(|| {
@@ -188,8 +256,23 @@ impl<'a> Log<'a> {
                 format!("`t` goes back within a duel at {backward} of {events} events, so they were sorted. If the clock restarts with each fight, give each its own `duel`")
             }),
         ];
-        warnings.into_iter().flatten().collect()
+        self.repeats.warnings().into_iter().chain(warnings.into_iter().flatten()).collect()
     }
+}
+
+/// Bots whose names differ only in letter case are one, under the commonest spelling.
+fn join_spellings(spellings: EntriesByBot<'_>) -> EntriesByBot<'_> {
+    let mut spellings = Vec::from_iter(spellings);
+    spellings.sort_by_cached_key(|(_, duels)| Reverse(duels.values().map(Vec::len).sum::<usize>()));
+    let (mut commonest, mut bots) = (BTreeMap::new(), EntriesByBot::new());
+    for (spelling, duels) in spellings {
+        let name: &Cow<'_, str> = commonest.entry(spelling.to_lowercase()).or_insert(spelling);
+        let joined = bots.entry(name.clone()).or_default();
+        for (duel, mut entries) in duels {
+            joined.entry(duel).and_modify(|it| it.append(&mut entries)).or_insert(entries);
+        }
+    }
+    bots
 }
 
 fn malformed(error: &serde_json::Error, json: &str) -> String {

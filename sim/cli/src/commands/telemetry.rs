@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use sparring_eval::Error;
 use sparring_eval::output::{Contents, Folder, SummaryRow, decimal};
 use sparring_scenario::{Measure, Overrides, Source};
-use sparring_telemetry::{Findings, LEAST_DUELS};
+use sparring_telemetry::{Findings, LEAST_DUELS, TimeUnit};
 
 use crate::Status;
 use crate::flags::parse_setting;
@@ -17,7 +17,7 @@ use crate::terminal::{self, counted};
     after_help = "Example:\n  sparring telemetry playtest.jsonl --set measure.recovery_grace=300ms"
 )]
 pub struct Arguments {
-    /// The log: JSON Lines, or one JSON array
+    /// The log: JSON Lines, one JSON array, or CSV
     events: PathBuf,
     /// The folder to write in
     #[arg(long, value_name = "DIR", default_value = "reports/telemetry")]
@@ -28,11 +28,34 @@ pub struct Arguments {
     /// Change a threshold, such as measure.stunlock_gap=150ms. Repeatable
     #[arg(long = "set", value_name = "KEY=VALUE", value_parser = parse_setting)]
     sets: Vec<(String, String)>,
+    /// What the log's `t` counts. `telegraphMs` is always in milliseconds
+    #[arg(long, value_name = "UNIT", default_value = "ms", ignore_case = true)]
+    time_unit: Unit,
+    /// The frames in a second, for --time-unit frames
+    #[arg(long, value_name = "HZ", value_parser = parse_frame_rate)]
+    frame_rate: Option<f64>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Unit {
+    Ms,
+    S,
+    Us,
+    Frames,
+}
+
+fn parse_frame_rate(text: &str) -> Result<f64, &'static str> {
+    let rate = text.parse().ok().filter(|rate| (1.0..=10_000.0).contains(rate));
+    rate.ok_or("write a number from 1 to 10000, such as 60 or 59.94")
 }
 
 impl Arguments {
     pub fn execute(self) -> Result<Status, Error> {
+<<<<<<< HEAD
         let mut inputs = vec![self.events.clone()];
+=======
+        let unit = self.unit()?;
+>>>>>>> e35cc90 (Read telemetry as CSV, in any time unit, and count a resent event once)
         let measure = match &self.scenario {
             Some(path) => {
                 let overrides = Overrides { sets: self.sets.clone(), ..Overrides::default() };
@@ -40,10 +63,10 @@ impl Arguments {
                 inputs.extend(scenario.files);
                 scenario.measure
             }
-            None => Measure::with_settings(&self.sets)?,
+            None => Measure::with_settings(&self.sets_at_frame_rate())?,
         };
         let text = sparring_telemetry::read(&self.events)?;
-        let findings = Findings::of(&self.events, &text, &measure)?;
+        let findings = Findings::of(&self.events, &text, unit, &measure)?;
         let (shown, warnings) = (self.show(&findings, &measure), findings.warnings.clone());
 
         let folder = Folder::open(&self.out, Contents::Telemetry, &inputs)?;
@@ -57,6 +80,35 @@ impl Arguments {
             terminal::warn(format_args!("{}: {warning}", self.events.display()));
         }
         Ok(Status::Done)
+    }
+
+    fn unit(&self) -> Result<TimeUnit, Error> {
+        let refuse = |message: &str| Err(Error::Input(message.into()));
+        match (self.time_unit, self.frame_rate) {
+            (Unit::Frames, Some(rate)) => {
+                Ok(TimeUnit::Frames { millihertz: (rate * 1e3).round() as u32 })
+            }
+            (Unit::Frames, None) => {
+                refuse("--time-unit frames needs the game's rate. Add one such as --frame-rate 60")
+            }
+            (_, Some(_)) => refuse(
+                "--frame-rate is for a log whose `t` counts frames. Add --time-unit frames, or leave it out",
+            ),
+            (Unit::Ms, None) => Ok(TimeUnit::Milliseconds),
+            (Unit::S, None) => Ok(TimeUnit::Seconds),
+            (Unit::Us, None) => Ok(TimeUnit::Microseconds),
+        }
+    }
+
+    /// A threshold in frames, such as `8f`, counts the log's frames, unless `tick_hz` is set too.
+    fn sets_at_frame_rate(&self) -> Vec<(String, String)> {
+        let has_frames = self
+            .sets
+            .iter()
+            .any(|(_, value)| value.trim_matches([' ', '"', '\'']).ends_with(['f', 'F']));
+        let rate = self.frame_rate.filter(|_| has_frames);
+        let tick_hz = rate.map(|rate| ("tick_hz".into(), rate.round().to_string()));
+        tick_hz.into_iter().chain(self.sets.iter().cloned()).collect()
     }
 
     fn show(&self, findings: &Findings, measure: &Measure) -> String {

@@ -57,3 +57,30 @@ fn a_run_s_folder_is_not_written_over() {
     sandbox.run(&["telemetry", "play.jsonl", "--out", "out"]).exits(2).says(&["holds a run"]);
     assert_eq!(sandbox.results("out"), run);
 }
+
+#[test]
+fn the_time_unit_is_given_on_the_command_line() {
+    let sandbox = Sandbox::new();
+    // At 30 Hz, the second attack starts 7 frames, or 233 ms, after control returns.
+    let log = "t,duel,type,telegraphMs\n0,1,enemy_attack_start,400\n12,1,player_hit,\n\
+               12,1,player_control_lost,\n20,1,player_control_regained,\n27,1,enemy_attack_start,400\n";
+    sandbox.write("play.csv", log);
+    let run = |flags: &str| {
+        let line = format!("telemetry play.csv --out out {flags}");
+        sandbox.run(&Vec::from_iter(line.split_whitespace()))
+    };
+    run("").exits(0).says(&["play.csv", "--time-unit frames", "looks like 30"]);
+    for (flags, violations) in [
+        ("--frame-rate 30", 0.5),
+        ("--frame-rate 27.5", 0.0),
+        ("--frame-rate 30 --set measure.recovery_grace=8f", 0.5),
+        ("--frame-rate 30 --set measure.recovery_grace=7f", 0.0),
+        ("--frame-rate 30 --set measure.recovery_grace=8f --set tick_hz=60", 0.0),
+    ] {
+        run(&format!("--time-unit frames {flags}")).exits(0);
+        assert_eq!(sandbox.metric("out", "reaction_violation_rate"), [violations], "{flags}");
+    }
+    run("--time-unit frames").exits(2).says(&["--frame-rate 60"]);
+    run("--time-unit s --frame-rate 60").exits(2).says(&["Add --time-unit frames"]);
+    run("--time-unit frames --frame-rate 0").exits(2).says(&["from 1 to 10000"]);
+}

@@ -1,5 +1,5 @@
 use sparring_scenario::Measure;
-use sparring_telemetry::Findings;
+use sparring_telemetry::{Findings, TimeUnit};
 
 use crate::{files, findings, line, lines, value};
 
@@ -100,7 +100,7 @@ fn a_doubtful_log_gets_a_warning() {
         (String::new(), "no event has"),
         (story("attack 0"), "`duel` is missing from 1 of 1"),
         (clean().replacen('{', "{\"bot\":\"a\",", 1), "`bot` is missing from 6 of 7"),
-        (clean().repeat(2), "goes back within a duel at 1 of 14"),
+        (clean() + &clean().replace(".000", ".5"), "goes back within a duel at 1 of 14"),
         (story("hit 0"), "never loses control"),
         (story("lost 0, lost 900"), "never regained"),
         (story("free 0, free 900"), "1 of 2 returns"),
@@ -108,6 +108,11 @@ fn a_doubtful_log_gets_a_warning() {
         (story("attack 1.5, attack 4, attack 6.2"), "`t` may be in seconds"),
         (clean().replace("Ms\":400", "Ms\":0.4"), "every `telegraphMs` is under 10"),
         (clean().replace("hitstun", "blockstun"), "the reason `blockstun`"),
+        (
+            include_str!("logs/unknown-cause.jsonl").into(),
+            "unknown `cause`, which is left out and excuses nothing: 1 `comitted`",
+        ),
+        (line("unfair", r#"0,"cause":"committed","detail":"heeling""#), "1 `heeling`"),
     ] {
         let warnings = findings(&text).warnings.join("\n");
         assert!(warnings.contains(phrase), "no {phrase:?} in {warnings:?}");
@@ -131,7 +136,12 @@ fn a_malformed_event_is_refused_with_its_line() {
     ] {
         let good = line("hit", 0);
         for text in [format!("{good}\r\n{event}\n{good}"), format!("[{good},\n{event},\n{good}]")] {
-            let error = Findings::of("play.jsonl".as_ref(), &text, &Measure::default());
+            let error = Findings::of(
+                "play.jsonl".as_ref(),
+                &text,
+                TimeUnit::default(),
+                &Measure::default(),
+            );
             let message = error.err().expect(event).to_string();
             assert!(message.starts_with("play.jsonl, line 3: "), "{message}");
             assert!(message.contains(phrase), "{message}");
@@ -152,7 +162,12 @@ fn the_detail_of_a_committed_hit_is_listed_and_can_be_excused() {
     let listed = |sets: &[(&str, &str)]| {
         let sets = Vec::from_iter(sets.iter().map(|&(key, value)| (key.into(), value.into())));
         let measure = sparring_scenario::Measure::with_settings(&sets).unwrap();
-        let found = sparring_telemetry::Findings::of("play.jsonl".as_ref(), &log, &measure);
+        let found = sparring_telemetry::Findings::of(
+            "play.jsonl".as_ref(),
+            &log,
+            TimeUnit::default(),
+            &measure,
+        );
         let [_, _, incidents] = files(found.unwrap());
         Vec::from_iter(incidents.lines().skip(1).map(|row| row.rsplit(',').next().unwrap()))
             .join("|")

@@ -1,13 +1,34 @@
 mod boundaries;
+mod exports;
+mod fuzz;
 mod intervals;
 mod logs;
+mod repeats;
 mod round_trip;
+mod units;
 
 use sparring_scenario::Measure;
-use sparring_telemetry::Findings;
+use sparring_telemetry::{Findings, TimeUnit};
 
 fn findings(text: &str) -> Findings {
-    Findings::of("play.jsonl".as_ref(), text, &Measure::default()).unwrap()
+    Findings::of("play.jsonl".as_ref(), text, TimeUnit::default(), &Measure::default()).unwrap()
+}
+
+/// The findings of a log in any format and unit, or else the error.
+fn read(name: &str, text: &str, unit: TimeUnit) -> Result<Findings, String> {
+    Findings::of(name.as_ref(), text, unit, &Measure::default()).map_err(|error| error.to_string())
+}
+
+/// The shares of unavoidable hits, reaction violations and stunlocks, to three places.
+fn rates(findings: &Findings) -> [f64; 3] {
+    ["unavoidable_hit_rate", "reaction_violation_rate", "stunlock_rate"]
+        .map(|metric| (value(findings, metric).unwrap() * 1e3).round() / 1e3)
+}
+
+#[track_caller]
+fn assert_warns(findings: &Findings, phrase: &str) {
+    let warnings = findings.warnings.join("\n");
+    assert!(warnings.contains(phrase), "no {phrase:?} in {warnings:?}");
 }
 
 /// The summary, the stunlocks and the incidents.

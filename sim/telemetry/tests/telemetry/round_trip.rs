@@ -6,7 +6,7 @@ use sparring_eval::Contest;
 use sparring_eval::output::Results;
 use sparring_policy::EngineChoice;
 use sparring_scenario::{Overrides, Source};
-use sparring_telemetry::{Findings, export};
+use sparring_telemetry::{Findings, TimeUnit, export};
 
 fn contest(name: &str, sets: &[(&str, &str)]) -> Contest {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../scenarios/{name}.toml"));
@@ -22,8 +22,9 @@ fn read_back(contest: &Contest, bot: usize, duel: u64) -> Vec<String> {
     let tally = &mut results.bots[bot].tally;
     let (played, text) = export(contest, bot, duel, tally).unwrap();
     let measure = &contest.scenario.measure;
-    let found = Findings::of("duel.jsonl".as_ref(), &text, measure).unwrap();
+    let found = Findings::of("duel.jsonl".as_ref(), &text, TimeUnit::default(), measure).unwrap();
 
+    assert!(found.warnings.iter().all(|it| !it.contains("dropped")), "{:?}", found.warnings);
     assert_eq!(found.summary.len(), 7);
     for row in &found.summary {
         let expected = results.summary_of(&results.bots[bot]).find(|it| it.metric == row.metric);
