@@ -1,5 +1,9 @@
 //! Decides which of a model's inputs and outputs play which part.
 
+use std::collections::BTreeSet;
+
+use crate::head::scores_behind;
+use crate::onnx::index::Index;
 use crate::onnx::proto::Node;
 use crate::onnx::tensor::Element;
 use crate::{Contract, ModelFile, Port};
@@ -17,6 +21,8 @@ const SAMPLING_OPERATORS: [&str; 6] = [
     "RandomUniform",
     "RandomUniformLike",
 ];
+
+const RECURRENT_OPERATORS: [&str; 3] = ["GRU", "LSTM", "RNN"];
 
 pub const EXPORT_LOGITS: &str = "Export a module whose forward takes the observation and returns the logits, one for \
      each action, before any argmax or sampling. In Stable-Baselines3 those are \
@@ -49,7 +55,11 @@ pub struct Binding {
     pub actions: usize,
     pub observation: Feed,
     pub masks: Option<Feed>,
+    /// An output, or a value inside the graph.
     pub output: Port,
+    /// Whether the graph can run only when cut down to what the scores need: they are inside it, or
+    /// the rest samples or has inputs of its own.
+    pub needs_trimming: bool,
 }
 
 /// One way in which a model does not fit.
@@ -60,20 +70,31 @@ struct Misfit {
 
 impl Binding {
     /// The error gives every misfit at once, with what the model has and what was expected.
-    pub fn new(file: &ModelFile, contract: &Contract) -> Result<Self, String> {
-        let (masks, others): (Vec<_>, Vec<_>) =
+    pub fn new<'a>(
+        file: &'a ModelFile,
+        index: &Index<'a>,
+        contract: &Contract,
+    ) -> Result<Self, String> {
+        let output = choose_output(file, index, contract);
+        // With no scores to start from, any part of the graph may be at fault.
+        let (nodes, needed) = match &output {
+            Ok(output) => (index.ancestors(output.name()), Some(index.dependencies(output.name()))),
+            Err(_) => (file.graph.nodes.iter().collect(), None),
+        };
+        let is_needed = |input: &&Port| needed.as_ref().is_none_or(|it| it.contains(input.name()));
+
+        let (masks, mut others): (Vec<_>, Vec<_>) =
             file.inputs().iter().partition(|input| MASK_INPUT_NAMES.contains(&input.name()));
+        if others.iter().any(is_needed) {
+            others.retain(is_needed);
+        }
         let observation =
             others.iter().find(|input| input.width() == Some(contract.features)).or(others.first());
         let unfed =
             others.iter().filter(|input| Some(input.name()) != observation.map(|fed| fed.name()));
+        let unfed = unfed.chain(masks.iter().skip(1)).copied().filter(is_needed);
 
-        let mut misfits = Vec::new();
-        misfits.extend(unfed.chain(masks.iter().skip(1)).map(|input| Misfit {
-            cause: format!("nothing can feed its input `{}`", input.name()),
-            fix: "Export it with one input for the whole observation, and at most `action_masks` beside that: \
-                  no recurrent state",
-        }));
+        let mut misfits: Vec<_> = unfed.map(|input| unfed_input(input, file, &nodes)).collect();
         let observation =
             observation_feed(observation.copied(), contract).map_err(|misfit| misfits.push(misfit));
         let masks = masks
@@ -81,26 +102,38 @@ impl Binding {
             .map(|port| mask_feed(port, contract))
             .transpose()
             .map_err(|it| misfits.push(it));
-        let output = choose_output(file, contract).map_err(|misfit| misfits.push(misfit));
-        let functions = file.header.functions.iter().map(|function| function.nodes.as_slice());
-        misfits.extend(
-            functions.chain([file.graph.nodes.as_slice()]).find_map(sampling_operator).map(
-                |operator| Misfit {
-                    cause: format!(
-                        "it samples inside its graph ({operator}), so no seed repeats it"
-                    ),
-                    fix: EXPORT_LOGITS,
-                },
-            ),
-        );
+        let sampling = find_operator(file, nodes, &SAMPLING_OPERATORS).map(|operator| Misfit {
+            cause: format!("it samples inside its graph ({operator}), so no seed repeats it"),
+            fix: EXPORT_LOGITS,
+        });
+        let output = output.map_err(|misfit| misfits.push(misfit));
+        misfits.extend(sampling);
 
         match (observation, masks, output) {
             (Ok(observation), Ok(masks), Ok(output)) if misfits.is_empty() => {
                 let Contract { features, actions, .. } = *contract;
-                Ok(Self { features, actions, observation, masks, output: output.clone() })
+                let every_node = file.graph.nodes.iter().collect();
+                let needs_trimming = file.outputs().iter().all(|it| it.name() != output.name())
+                    || file.inputs().len() > 1 + usize::from(masks.is_some())
+                    || find_operator(file, every_node, &SAMPLING_OPERATORS).is_some();
+                Ok(Self { features, actions, observation, masks, output, needs_trimming })
             }
             _ => Err(describe(file, contract, &misfits)),
         }
+    }
+}
+
+fn unfed_input<'a>(input: &Port, file: &'a ModelFile, nodes: &[&'a Node]) -> Misfit {
+    let name = input.name();
+    Misfit {
+        cause: match find_operator(file, nodes.into(), &RECURRENT_OPERATORS) {
+            Some(operator) => format!(
+                "it is recurrent ({operator}), and nothing carries its input `{name}` from one decision to the next"
+            ),
+            None => format!("nothing can feed its input `{name}`"),
+        },
+        fix: "Export it with one input for the whole observation, and at most `action_masks` beside that: \
+              no recurrent state",
     }
 }
 
@@ -179,20 +212,27 @@ fn feed(port: &Port, width: usize, what: &str) -> Result<Feed, Misfit> {
     })
 }
 
-fn choose_output<'a>(file: &'a ModelFile, contract: &Contract) -> Result<&'a Port, Misfit> {
+fn choose_output<'a>(
+    file: &'a ModelFile,
+    index: &Index<'a>,
+    contract: &Contract,
+) -> Result<Port, Misfit> {
     const NAME_ONE: &str = "Set `policy.output` to the name of the output that holds the scores";
     let mut candidates: Vec<&Port> = file.outputs().iter().collect();
     if let Some(name) = &contract.output {
         candidates.retain(|output| output.name() == name);
         if candidates.is_empty() {
-            return Err(Misfit {
+            return index.producer(name).map(|_| Port::inner(name)).ok_or_else(|| Misfit {
                 cause: format!("it has no output named `{name}`"),
                 fix: NAME_ONE,
             });
         }
     }
+    let behind =
+        |output: &'a Port| scores_behind(index, output.name(), file.opset().unwrap_or_default());
+    let inner: BTreeSet<&str> = candidates.iter().copied().filter_map(behind).collect();
     let gives_a_choice = candidates.iter().any(|output| !output.holds_floats());
-    candidates.retain(|output| output.holds_floats());
+    candidates.retain(|&output| output.holds_floats() && behind(output).is_none());
     let mut fitting: Vec<&Port> =
         candidates.iter().copied().filter(|it| it.width() == Some(contract.actions)).collect();
     if fitting.is_empty() {
@@ -205,7 +245,14 @@ fn choose_output<'a>(file: &'a ModelFile, contract: &Contract) -> Result<&'a Por
     }
     let widest = candidates.iter().filter_map(|output| output.width()).max();
     match (fitting.as_slice(), widest) {
-        ([only], _) => Ok(only),
+        ([only], _) => Ok((*only).clone()),
+        ([], _) if !inner.is_empty() => match Vec::from_iter(inner)[..] {
+            [only] => Ok(Port::inner(only)),
+            ref several => Err(Misfit {
+                cause: format!("its actions are chosen from `{}`", several.join("` and from `")),
+                fix: NAME_ONE,
+            }),
+        },
         ([], Some(width)) if contract.output.is_some() => {
             Err(Misfit { cause: wrong_score_count(width, contract.actions), fix: NAME_ONE })
         }
@@ -234,12 +281,23 @@ pub fn wrong_score_count(scores: usize, actions: usize) -> String {
     )
 }
 
-fn sampling_operator(nodes: &[Node]) -> Option<&str> {
-    nodes.iter().find_map(|node| match SAMPLING_OPERATORS.contains(&node.operator.as_str()) {
-        true => Some(node.operator.as_str()),
-        false => node
-            .attributes
-            .iter()
-            .find_map(|attribute| sampling_operator(&attribute.graph.as_ref()?.nodes)),
-    })
+/// One of `operators` among these nodes, in their own graphs, or in the functions that they call.
+fn find_operator<'a>(
+    file: &'a ModelFile,
+    mut pending: Vec<&'a Node>,
+    operators: &[&str],
+) -> Option<&'a str> {
+    let mut seen = BTreeSet::new();
+    while let Some(node) = pending.pop() {
+        let operator = node.operator.as_str();
+        if operators.contains(&operator) {
+            return Some(operator);
+        }
+        pending.extend(node.graphs().flat_map(|graph| &graph.nodes));
+        if seen.insert(operator) {
+            let called = file.header.functions.iter().filter(|it| it.name == operator);
+            pending.extend(called.flat_map(|function| &function.nodes));
+        }
+    }
+    None
 }

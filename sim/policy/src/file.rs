@@ -23,6 +23,8 @@ pub struct ModelFile {
     actions: Option<Vec<String>>,
     inputs: Vec<Port>,
     outputs: Vec<Port>,
+    /// The model itself, without its external weights.
+    pub(crate) bytes: Bytes,
     pub(crate) header: proto::Model,
     pub(crate) graph: Graph,
 }
@@ -62,6 +64,7 @@ impl ModelFile {
             )?,
             inputs: fed.map(|input| Port::new(input, &index)).collect(),
             outputs: graph.outputs.iter().map(|output| Port::new(output, &index)).collect(),
+            bytes,
             header,
             graph,
         })

@@ -2,8 +2,8 @@ use std::collections::BTreeSet;
 
 use crate::binding::{Binding, wrong_score_count};
 use crate::builtin::{Chain, Dense};
+use crate::head::{Clue, check_softmax_axes};
 use crate::onnx::index::Index;
-use crate::scores::Head;
 use crate::{Contract, ModelFile, runtime, work};
 
 /// What the file alone says about running a model that fits its [`Contract`].
@@ -12,8 +12,7 @@ pub struct Fit {
     pub(crate) binding: Binding,
     /// The dense network, or why the model is not one.
     pub(crate) chain: Result<Chain, String>,
-    /// What the chosen output holds, where the graph shows it.
-    pub(crate) head: Option<Head>,
+    pub(crate) clue: Clue,
     multiply_adds: Option<u64>,
 }
 
@@ -21,10 +20,11 @@ impl Fit {
     pub(crate) fn new(file: &ModelFile, contract: &Contract) -> Result<Self, String> {
         contract.check_limits()?;
         check_versions(file)?;
-        let binding = Binding::new(file, contract)?;
-        let index = Index::new(&file.graph);
+        let (index, opset) = (Index::new(&file.graph), file.opset().unwrap_or_default());
+        let binding = Binding::new(file, &index, contract)?;
         check_weights(file, &index)?;
-        let chain = Chain::recognise(&index, &binding, file.opset().unwrap_or_default());
+        check_softmax_axes(&index, &binding, opset)?;
+        let chain = Chain::recognise(&index, &binding, opset);
         let multiply_adds = match &chain {
             Ok(chain) => {
                 check_ends(chain, contract)?;
@@ -32,9 +32,8 @@ impl Fit {
             }
             Err(_) => work::multiply_adds(&index, &binding),
         };
-        let head =
-            declared_head(&index, binding.output.name()).or(chain.is_ok().then_some(Head::Logits));
-        Ok(Self { binding, chain, head, multiply_adds })
+        let clue = Clue::of(&index, &binding, chain.is_ok());
+        Ok(Self { binding, chain, clue, multiply_adds })
     }
 
     /// The name of the input that takes the observation.
@@ -42,7 +41,7 @@ impl Fit {
         &self.binding.observation.name
     }
 
-    /// The name of the output that holds the scores.
+    /// The name of the output that holds the scores, or of the value inside the graph that does.
     pub fn output(&self) -> &str {
         self.binding.output.name()
     }
@@ -128,14 +127,4 @@ fn check_ends(chain: &Chain, contract: &Contract) -> Result<(), String> {
         _ => return Ok(()),
     };
     Err(format!("{cause}. Export a model of the expected shape"))
-}
-
-fn declared_head<'a>(index: &Index<'a>, output: &'a str) -> Option<Head> {
-    let carriers =
-        ["Identity", "Cast", "Dropout", "Flatten", "Reshape", "Squeeze", "Unsqueeze", "ZipMap"];
-    match index.producer(index.source(output, &carriers))?.operator.as_str() {
-        "Softmax" | "Sigmoid" => Some(Head::Probabilities),
-        "Gemm" | "LogSoftmax" | "Log" => Some(Head::Logits),
-        _ => None,
-    }
 }

@@ -21,6 +21,7 @@ mod contract;
 mod error;
 mod file;
 mod fit;
+mod head;
 mod model;
 mod onnx;
 #[cfg(feature = "onnxruntime")]

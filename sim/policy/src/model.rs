@@ -124,6 +124,15 @@ impl Model {
         }
     }
 
+    /// The version that the loaded ONNX Runtime gives for itself, if that is the engine.
+    pub fn runtime_version(&self) -> Option<&'static str> {
+        match self.backend {
+            Backend::Builtin(_) => None,
+            #[cfg(feature = "onnxruntime")]
+            Backend::Ort(_) => runtime::loaded_version(),
+        }
+    }
+
     /// The multiply-adds of the dense layers behind one row's scores, if the graph lets them be counted. The figure
     /// is the same on either engine, and does not fall when zeros are skipped.
     pub fn multiply_adds(&self) -> Option<u64> {

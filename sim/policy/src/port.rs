@@ -52,6 +52,11 @@ impl Port {
         Self { name: value.name.clone(), kind }
     }
 
+    /// Scores inside the graph, whose shape the file does not declare.
+    pub(crate) fn inner(name: &str) -> Self {
+        Self { name: name.into(), kind: Kind::Tensor { element: Element::FLOAT32, shape: None } }
+    }
+
     /// The name that the exporter gave it.
     pub fn name(&self) -> &str {
         &self.name

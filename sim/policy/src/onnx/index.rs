@@ -63,9 +63,14 @@ impl<'a> Index<'a> {
                 self.producer(value).filter(|node| seen.insert(std::ptr::from_ref(*node)))
             {
                 found.push(node);
-                pending.extend(node.inputs.iter().map(String::as_str));
+                pending.extend(node.reads());
             }
         }
         found
+    }
+
+    /// `value`, and each value that it depends on.
+    pub fn dependencies(&self, value: &'a str) -> BTreeSet<&'a str> {
+        self.ancestors(value).into_iter().flat_map(Node::reads).chain([value]).collect()
     }
 }

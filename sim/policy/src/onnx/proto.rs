@@ -39,6 +39,8 @@ pub struct Entry {
 
 #[derive(Clone, PartialEq, Message)]
 pub struct Function {
+    #[prost(string, tag = "1")]
+    pub name: String,
     #[prost(message, repeated, tag = "7")]
     pub nodes: Vec<Node>,
 }
@@ -87,6 +89,8 @@ pub struct Attribute {
     pub integers: Vec<i64>,
     #[prost(bytes = "bytes", repeated, tag = "9")]
     pub strings: Vec<Bytes>,
+    #[prost(int32, tag = "20")]
+    pub kind: i32,
     #[prost(message, optional, boxed, tag = "22")]
     pub sparse_tensor: Option<Box<SparseTensor>>,
 }
@@ -182,5 +186,21 @@ impl Node {
     /// The name of an input. As in the format itself, an absent one is empty.
     pub fn input(&self, position: usize) -> &str {
         self.inputs.get(position).map_or("", String::as_str)
+    }
+
+    /// The branches of an If, or the body of a loop.
+    pub fn graphs(&self) -> impl Iterator<Item = &Graph> {
+        self.attributes.iter().filter_map(|attribute| attribute.graph.as_deref())
+    }
+
+    /// Its inputs, and the names in its own graphs, which may be those of values outside them.
+    pub fn reads(&self) -> Vec<&str> {
+        let mut names: Vec<_> = self.inputs.iter().map(String::as_str).collect();
+        for graph in self.graphs() {
+            names.extend(graph.nodes.iter().flat_map(Self::reads));
+            names.extend(graph.outputs.iter().map(|output| output.name.as_str()));
+        }
+        names.retain(|name| !name.is_empty());
+        names
     }
 }

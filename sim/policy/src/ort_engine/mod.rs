@@ -1,6 +1,7 @@
 //! Runs any graph on ONNX Runtime.
 
 mod probe;
+mod trim;
 mod values;
 pub mod yardstick;
 
@@ -12,11 +13,15 @@ use ort::logging::LogLevel;
 use ort::session::Session;
 
 use crate::binding::{Batch, Binding, wrong_score_count};
+use crate::port::Kind;
 use crate::scores::Head;
-use crate::{Fit, ModelFile, PolicyError, Scorer};
+use crate::{Fit, ModelFile, PolicyError, Port, Scorer};
 
 /// The largest batch that is probed, and so the largest that is run. A row costs no less in a larger one.
 const MAX_BATCH_ROWS: usize = 256;
+
+/// The session's setting for where a model that is loaded from memory keeps its external weights.
+const WEIGHTS_FOLDER: &str = "session.model_external_initializers_file_folder_path";
 
 pub struct OrtModel {
     environment: &'static Environment,
@@ -24,6 +29,8 @@ pub struct OrtModel {
     path: PathBuf,
     /// Sessions are opened later, when the working directory may have changed.
     absolute_path: PathBuf,
+    /// What is run in place of the file, if that [needs trimming](Binding::needs_trimming).
+    trimmed: Option<Vec<u8>>,
     binding: Binding,
     class_names: Vec<String>,
     head: Head,
@@ -36,17 +43,24 @@ impl OrtModel {
         file: &ModelFile,
         fit: &Fit,
     ) -> Result<Self, PolicyError> {
+        let mut binding = fit.binding.clone();
+        let trimmed = binding.needs_trimming.then(|| trim::trim(file, &binding)).transpose();
+        let trimmed = trimmed.map_err(|error| PolicyError::input(file.path(), error))?;
+        if trimmed.is_some() && !matches!(binding.output.kind, Kind::ClassMap { .. }) {
+            binding.output = Port::inner(trim::SCORES);
+        }
         let mut model = Self {
             environment,
             path: file.path().into(),
             absolute_path: std::path::absolute(file.path())
                 .map_err(|error| PolicyError::input(file.path(), error))?,
-            binding: fit.binding.clone(),
+            trimmed,
+            binding,
             class_names: file.actions().unwrap_or_default().into(),
             head: Head::Logits,
             rows_per_run: 1,
         };
-        let findings = probe::probe(&model, fit.head, &mut model.session()?)?;
+        let findings = probe::probe(&model, fit.clue, &mut model.session()?)?;
         model.head = findings.head;
         model.rows_per_run = if findings.batches { MAX_BATCH_ROWS } else { 1 };
         Ok(model)
@@ -62,13 +76,18 @@ impl OrtModel {
 
     fn session(&self) -> Result<Session, PolicyError> {
         let open = || -> ort::Result<Session> {
-            Session::builder(self.environment)?
+            let mut builder = Session::builder(self.environment)?
                 .with_intra_threads(1)?
                 .with_inter_threads(1)?
                 .with_intra_op_spinning(false)?
-                .with_log_level(LogLevel::Fatal)?
-                // By path: from bytes, external weights would be looked for in the working directory.
-                .commit_from_file(&self.absolute_path)
+                .with_log_level(LogLevel::Fatal)?;
+            let Some(trimmed) = &self.trimmed else {
+                return builder.commit_from_file(&self.absolute_path);
+            };
+            let folder = self.absolute_path.with_file_name("");
+            builder
+                .with_config_entry(WEIGHTS_FOLDER, folder.to_string_lossy())?
+                .commit_from_memory(trimmed)
         };
         open().map_err(|error| {
             let problem = format!("ONNX Runtime cannot load it: {error}\nExport it again, with standard operators only");

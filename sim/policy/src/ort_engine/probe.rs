@@ -5,6 +5,7 @@ use ort::session::Session;
 use super::{MAX_BATCH_ROWS, OrtModel};
 use crate::PolicyError;
 use crate::binding::{Batch, Binding, EXPORT_LOGITS};
+use crate::head::{Clue, FIX_SOFTMAX_AXIS};
 use crate::scores::{Head, LOWEST_PROBABILITY};
 
 /// With their remainders, these reach each way in which the runtime's kernels split a batch.
@@ -13,6 +14,9 @@ const BATCH_SIZES: [usize; 7] = [2, 3, 5, 12, 31, 100, MAX_BATCH_ROWS];
 /// Wide enough for probabilities rounded to float16 or to eight bits.
 const PROBABILITY_SUM_TOLERANCE: f32 = 0.03;
 
+/// A batch may be summed in another order than one row, which changes a score by far less than this share.
+const ROUNDING: f32 = 1e-3;
+
 pub struct Findings {
     pub head: Head,
     pub batches: bool,
@@ -20,7 +24,7 @@ pub struct Findings {
 
 pub fn probe(
     model: &OrtModel,
-    declared_head: Option<Head>,
+    clue: Clue,
     session: &mut Session,
 ) -> Result<Findings, PolicyError> {
     let binding = &model.binding;
@@ -39,12 +43,18 @@ pub fn probe(
         );
         return Err(PolicyError::input(&model.path, problem));
     }
-    if declared_head == Some(Head::Probabilities)
-        && binding.actions > 1
-        && alone.iter().all(|score| *score == 1.0)
-    {
-        let problem = "it gives every action a probability of 1, as a Softmax over the batch axis does. \
-                       Export it with `softmax(dim=-1)`, or with no softmax";
+    let takes_two_rows = (binding.masks.iter().chain([&binding.observation]))
+        .all(|feed| matches!(feed.batch, Batch::Dynamic | Batch::Fixed(2..)));
+    // A Softmax over the batch sees one row, or copies of it, and so gives the same whatever that row is.
+    let rows = unmasked_rows(&alone, binding.actions);
+    let is_over_batch = rows.windows(2).all(|pair| same_bits(pair[0], pair[1]))
+        && (gives_certainty_to_all(clue, &rows)
+            || takes_two_rows && run(2).is_ok_and(|paired| differ_clearly(&alone, &paired)));
+    if is_over_batch {
+        let problem = format!(
+            "its scores compare the rows of a batch, as a Softmax over the batch axis does, so one row alone \
+             always gets the same. {FIX_SOFTMAX_AXIS}"
+        );
         return Err(PolicyError::input(&model.path, problem));
     }
     let is_dynamic =
@@ -52,10 +62,8 @@ pub fn probe(
     // Some exports declare a dynamic axis and then fail on a second row. They still run one row at a time.
     let batches = is_dynamic
         && BATCH_SIZES.iter().all(|size| run(*size).is_ok_and(|it| same_bits(&alone, &it)));
-    Ok(Findings {
-        head: declared_head.unwrap_or_else(|| apparent_head(&alone, binding.actions)),
-        batches,
-    })
+    let head = head(clue, &unmasked_rows(&alone, binding.actions));
+    Ok(Findings { head: head.map_err(|problem| PolicyError::input(&model.path, problem))?, batches })
 }
 
 /// Half of the rows lie in [0, 1], as most features do, and half in [−1, 1]. Every other row has all actions legal.
@@ -85,20 +93,43 @@ fn same_bits(left: &[f32], right: &[f32]) -> bool {
         .all(|(left, right)| left.to_bits() == right.to_bits() || left.is_nan() && right.is_nan())
 }
 
-/// Looks only at the rows with every action legal: masked probabilities may sum to less than 1.
-fn apparent_head(scores: &[f32], actions: usize) -> Head {
-    let mut rows = scores
-        .chunks(actions)
-        .step_by(2)
-        .filter(|row| !row.iter().any(|score| score.is_nan()))
-        .peekable();
-    let is_distribution = |row: &[f32]| {
-        row.iter().all(|score| *score >= LOWEST_PROBABILITY)
-            && (row.iter().sum::<f32>() - 1.0).abs() <= PROBABILITY_SUM_TOLERANCE
+fn differ_clearly(left: &[f32], right: &[f32]) -> bool {
+    left.iter().zip(right).any(|(left, right)| (left - right).abs() > ROUNDING * left.abs())
+}
+
+/// The rows with every action legal and no NaN. Masked probabilities may sum to less than 1.
+fn unmasked_rows(scores: &[f32], actions: usize) -> Vec<&[f32]> {
+    let rows = scores.chunks(actions).step_by(2);
+    rows.filter(|row| !row.iter().any(|score| score.is_nan())).collect()
+}
+
+fn gives_certainty_to_all(clue: Clue, rows: &[&[f32]]) -> bool {
+    let certain = match clue {
+        Clue::Probabilities | Clue::AlteredProbabilities => 1.0,
+        Clue::LogProbabilities => 0.0,
+        _ => return false,
     };
-    if rows.peek().is_some() && rows.all(is_distribution) {
-        Head::Probabilities
-    } else {
-        Head::Logits
-    }
+    rows.first().is_some_and(|row| row.len() > 1 && row.iter().all(|score| *score == certain))
+}
+
+fn head(clue: Clue, rows: &[&[f32]]) -> Result<Head, &'static str> {
+    let scores = || rows.iter().copied().flatten();
+    let has_no_negative = scores().all(|score| *score >= LOWEST_PROBABILITY);
+    let could_be = has_no_negative && !rows.is_empty();
+    let are_probabilities = match clue {
+        Clue::Logits | Clue::LogProbabilities => false,
+        Clue::AlteredProbabilities if !has_no_negative => {
+            return Err("its scores come from a Softmax and then go below 0, so they are neither probabilities \
+                        nor logits. Export the logits, or the Softmax's own output");
+        }
+        Clue::Probabilities | Clue::AlteredProbabilities => true,
+        Clue::PerhapsProbabilities => {
+            could_be && scores().all(|score| *score <= 1.0 + PROBABILITY_SUM_TOLERANCE)
+        }
+        Clue::Unknown => {
+            let sums = rows.iter().map(|row| row.iter().sum::<f32>());
+            could_be && sums.map(|sum| (sum - 1.0).abs()).all(|it| it <= PROBABILITY_SUM_TOLERANCE)
+        }
+    };
+    Ok(if are_probabilities { Head::Probabilities } else { Head::Logits })
 }

@@ -40,8 +40,13 @@ pub fn owned_input(
     ) -> ort::Result<SessionInputValue<'static>> {
         Ok(Tensor::from_array((shape, values.into_iter().map(convert).collect::<Vec<T>>()))?.into())
     }
-    // A fixed batch is filled with copies of the one row, so that no other row can sway it.
-    let values = if let Batch::Fixed(copies) = feed.batch { values.repeat(copies) } else { values };
+    // A fixed batch is filled with copies. In a duel they are of one row, so that no other can sway it.
+    let values = match feed.batch {
+        Batch::Fixed(fixed) => {
+            values.iter().copied().cycle().take(values.len() / rows * fixed).collect()
+        }
+        _ => values,
+    };
     let shape = shape(feed, rows);
     match feed.element {
         Element::FLOAT16 => tensor(shape, values, f16::from_f32),

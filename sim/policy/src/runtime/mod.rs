@@ -1,13 +1,19 @@
 //! Installs, finds and loads the ONNX Runtime library.
 
+mod wheel;
+
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+#[cfg(feature = "onnxruntime")]
+use std::sync::OnceLock;
 use std::{env, io};
 
+use object::{FileKind, Object, ObjectSegment, ReadCache};
 #[cfg(feature = "onnxruntime")]
 use ort::{environment::Environment, logging::LogLevel};
 
+use self::wheel::Wheel;
 use crate::PolicyError;
 
 /// The release of ONNX Runtime that [`install`] fetches.
@@ -17,8 +23,8 @@ pub const VERSION: &str = "1.32.0";
 pub(crate) const NEWEST_IR_VERSION: i64 = 14;
 pub(crate) const NEWEST_OPSET: i64 = 28;
 
-/// Only the C library is taken from the wheel, so the user's own Python need not be one that has a wheel.
-const WHEEL_PYTHON_VERSION: &str = "3.11";
+/// The header of a 64-bit ELF file. No library of any kind is shorter.
+const LEAST_LIBRARY_BYTES: u64 = 64;
 
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
@@ -33,7 +39,8 @@ pub fn locate() -> Option<PathBuf> {
 }
 
 /// Fetches Microsoft's wheel with pip and puts its library in the user's cache, or under `SPARRING_CACHE_DIR`.
-/// Returns the library's path, at once if it is already there. Several processes may call this together.
+/// The wheel must have the hash that is pinned for this platform. Returns the library's path, at once if it is
+/// already there and whole. Several processes may call this together.
 pub fn install() -> Result<PathBuf, PolicyError> {
     let folder = folder().ok_or_else(|| {
         PolicyError::machine(
@@ -41,9 +48,11 @@ pub fn install() -> Result<PathBuf, PolicyError> {
         )
     })?;
     let library = folder.join(library_name());
-    if library.is_file() {
+    let is_installed = || library.is_file() && !is_truncated(&library);
+    if is_installed() {
         return Ok(library);
     }
+    let wheel = Wheel::for_this_platform()?;
     let disk_fault = |error: io::Error| {
         PolicyError::machine(format!(
             "cannot install ONNX Runtime in {}: {error}. Set SPARRING_CACHE_DIR to a writable folder with 200 MB free",
@@ -54,7 +63,7 @@ pub fn install() -> Result<PathBuf, PolicyError> {
     let lock = File::create(folder.join("install.lock")).map_err(disk_fault)?;
     lock.lock().map_err(disk_fault)?;
     // Whoever held the lock may have done the work.
-    if !library.is_file() {
+    if !is_installed() {
         // One fixed name, so that what a killed install left behind is cleared by the next.
         _ = fs::remove_dir_all(folder.join(STAGING_FOLDER));
         let staging = tempfile::Builder::new()
@@ -62,14 +71,15 @@ pub fn install() -> Result<PathBuf, PolicyError> {
             .rand_bytes(0)
             .tempdir_in(&folder)
             .map_err(disk_fault)?;
-        download_wheel(staging.path())?;
-        for wheel in fs::read_dir(staging.path())
+        download(wheel, staging.path())?;
+        for fetched in fs::read_dir(staging.path())
             .and_then(Iterator::collect::<io::Result<Vec<_>>>)
             .map_err(disk_fault)?
         {
+            wheel.check(&fs::read(fetched.path()).map_err(disk_fault)?)?;
             run(Command::new(PYTHON)
                 .args(["-m", "zipfile", "--extract"])
-                .arg(wheel.path())
+                .arg(fetched.path())
                 .arg(staging.path()))?;
         }
         publish(&staging.path().join("onnxruntime/capi").join(library_name()), &library)
@@ -78,7 +88,7 @@ pub fn install() -> Result<PathBuf, PolicyError> {
     Ok(library)
 }
 
-fn download_wheel(destination: &Path) -> Result<(), PolicyError> {
+fn download(wheel: Wheel, destination: &Path) -> Result<(), PolicyError> {
     run(Command::new(PYTHON)
         .args([
             "-m",
@@ -89,7 +99,7 @@ fn download_wheel(destination: &Path) -> Result<(), PolicyError> {
             "--no-deps",
             "--only-binary=:all:",
         ])
-        .args(["--python-version", WHEEL_PYTHON_VERSION, "--dest"])
+        .args(["--python-version", wheel::PYTHON_VERSION, "--platform", wheel.platform, "--dest"])
         .arg(destination)
         .arg(format!("onnxruntime=={VERSION}")))
 }
@@ -113,6 +123,24 @@ fn publish(staged: &Path, library: &Path) -> io::Result<()> {
     fs::rename(staged, library)
 }
 
+/// The system's loader maps a library's segments without looking at its length. Touching one that lies past the
+/// end then kills the process. Any other damage is left for the loader to describe.
+fn is_truncated(library: &Path) -> bool {
+    let Ok(file) = File::open(library) else { return false };
+    let Some(size) = file.metadata().ok().filter(|it| it.is_file()).map(|it| it.len()) else {
+        return false;
+    };
+    let contents = ReadCache::new(file);
+    match FileKind::parse(&contents) {
+        Ok(FileKind::Elf32 | FileKind::Elf64 | FileKind::MachO32 | FileKind::MachO64) => {
+            let Ok(parsed) = object::File::parse(&contents) else { return true };
+            let mut ranges = parsed.segments().map(|segment| segment.file_range());
+            ranges.any(|(start, length)| start.saturating_add(length) > size)
+        }
+        _ => size < LEAST_LIBRARY_BYTES,
+    }
+}
+
 fn path_in_variable(name: &str) -> Option<PathBuf> {
     env::var_os(name)
         .filter(|value| !value.is_empty())
@@ -133,13 +161,25 @@ fn library_name() -> String {
     }
 }
 
+#[cfg(feature = "onnxruntime")]
+struct Loaded {
+    environment: Environment,
+    version: String,
+}
+
+#[cfg(feature = "onnxruntime")]
+static LOADED: OnceLock<Result<Loaded, PolicyError>> = OnceLock::new();
+
+/// That of the library in use, which `ORT_DYLIB_PATH` can make another than [`VERSION`].
+#[cfg(feature = "onnxruntime")]
+pub(crate) fn loaded_version() -> Option<&'static str> {
+    Some(&LOADED.get()?.as_ref().ok()?.version)
+}
+
 /// The process's one environment, loading the library on first use.
 #[cfg(feature = "onnxruntime")]
 pub(crate) fn environment() -> Result<&'static Environment, PolicyError> {
-    use std::sync::OnceLock;
-
-    static ENVIRONMENT: OnceLock<Result<Environment, PolicyError>> = OnceLock::new();
-    let loaded = match ENVIRONMENT.get() {
+    let loaded = match LOADED.get() {
         Some(loaded) => loaded,
         None => {
             let library = locate().ok_or_else(|| {
@@ -147,15 +187,15 @@ pub(crate) fn environment() -> Result<&'static Environment, PolicyError> {
                     "It is not installed: run `sparring runtime install`, or set ORT_DYLIB_PATH",
                 )
             })?;
-            ENVIRONMENT.get_or_init(|| load(&library))
+            LOADED.get_or_init(|| load(&library))
         }
     };
-    loaded.as_ref().map_err(PolicyError::clone)
+    loaded.as_ref().map(|loaded| &loaded.environment).map_err(PolicyError::clone)
 }
 
 #[cfg(feature = "onnxruntime")]
 #[allow(unsafe_code)]
-fn load(library: &Path) -> Result<Environment, PolicyError> {
+fn load(library: &Path) -> Result<Loaded, PolicyError> {
     if env::var_os(TELEMETRY_SWITCH).is_none_or(|value| value != "1") {
         // SAFETY: Rust's own readers of the environment take the same lock as this, and the runtime, which reads it
         // from C, is not loaded yet. A host with C threads of its own sets the variable itself, as docs/models.md
@@ -172,10 +212,29 @@ fn load(library: &Path) -> Result<Environment, PolicyError> {
             library.display()
         ))
     };
+    if is_truncated(library) {
+        return Err(unusable("it is truncated or damaged".into()));
+    }
     let builder = ort::init_from(library).map_err(|error| unusable(error.to_string()))?;
     let environment =
         builder.with_telemetry(false).build().map_err(|error| unusable(error.to_string()))?;
     // Its errors come back as values, and would otherwise be printed as well.
     environment.set_log_level(LogLevel::Fatal);
-    Ok(environment)
+    let version = version_of(library).map_err(|error| unusable(error.to_string()))?;
+    Ok(Loaded { environment, version })
+}
+
+/// For a library that `ort` has loaded. It reads the version too, and does not hand it on.
+#[cfg(feature = "onnxruntime")]
+#[allow(unsafe_code)]
+fn version_of(library: &Path) -> Result<String, libloading::Error> {
+    type Entry = unsafe extern "system" fn() -> *const ort::sys::OrtApiBase;
+    // SAFETY: The library is loaded already, so opening it again runs none of its code. These are the two calls
+    // that `ort` has just made on it, and they give a table and a C string that last as long as the library.
+    unsafe {
+        let library = libloading::Library::new(library)?;
+        let entry = library.get::<Entry>(b"OrtGetApiBase")?;
+        let version = ((*entry()).GetVersionString)();
+        Ok(std::ffi::CStr::from_ptr(version).to_string_lossy().into_owned())
+    }
 }
