@@ -127,6 +127,25 @@ impl State {
         rules.meter(side, id).map_or(0, |meter| self.body(side).meter_ready_ticks[meter])
     }
 
+    /// This state, without what a free fighter's past no longer decides, if it starts at most one more
+    /// move and can use no more than this much stamina. Two states that give the same then have the same
+    /// events. No part of the stable API.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without_past(&self, side: Side, enough_stamina_milli: i32) -> Self {
+        let mut state = self.clone();
+        let body = &mut state.bodies[side as usize];
+        if body.is_free() {
+            (body.since_tick, body.free_tick, body.dodge_direction) = (0, 0, Angle::ZERO);
+            body.meter_uses.fill(0);
+            body.meter_ready_ticks.iter_mut().for_each(|tick| *tick = self.tick.max(*tick));
+            if body.stamina_milli >= enough_stamina_milli {
+                (body.stamina_milli, body.stamina_regen_tick) = (enough_stamina_milli, 0);
+            }
+        }
+        state
+    }
+
     /// What would keep this move from starting on the next tick, if anything.
     #[inline]
     pub fn hindrance(&self, rules: &Rules, side: Side, id: MoveId) -> Option<Hindrance> {

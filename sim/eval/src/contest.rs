@@ -57,6 +57,11 @@ impl Contest {
         joined(self.scenario.slots.iter().map(|slot| slot.file.hash().to_owned()))
     }
 
+    /// That of ONNX Runtime, if any model runs on it.
+    pub fn runtime_version(&self) -> Option<String> {
+        self.models.iter().find_map(Model::runtime_version).map(String::from)
+    }
+
     /// The models' engines, joined by commas if there are several.
     pub fn engine(&self) -> Option<String> {
         joined(self.models.iter().map(|model| model.engine().to_string()))

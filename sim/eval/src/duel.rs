@@ -1,6 +1,6 @@
 //! A bout with the observer that measures it: its metrics, its proofs and its digest.
 
-use sparring_ai::Enemy;
+use sparring_ai::{Enemy, Record};
 use sparring_bout::unstable::{self, Desk, share_of_run};
 use sparring_bout::{Bout, Digest, Need, Request};
 use sparring_combat::{Command, Contact, Event, EventKind, Events, Rules, Side, State, StrikeId};
@@ -8,7 +8,7 @@ use sparring_players::{Player, Reason};
 
 pub use sparring_bout::Observer;
 
-use crate::metrics::{Collector, Counters, Incident, Tally};
+use crate::metrics::{CLAMP_DUELS, Collector, Counters, Incident, Tally};
 use crate::proof::{Case, History, Verdict};
 use crate::{Contest, Error};
 
@@ -46,6 +46,7 @@ struct Meter<'a> {
     history: History,
     collector: Collector<'a>,
     digest: Digest,
+    counts_clamps: bool,
 }
 
 impl<'a> Duel<'a> {
@@ -59,6 +60,7 @@ impl<'a> Duel<'a> {
             history: History::default(),
             collector: Collector::new(rules, contest.thresholds, measure, scenario.tick_hz, number),
             digest: Digest::new(&bout),
+            counts_clamps: number < CLAMP_DUELS,
         };
         Self { bot, number, bout, meter }
     }
@@ -103,6 +105,17 @@ impl<'a> Duel<'a> {
     }
 }
 
+#[cold]
+fn count_clamps(state: &State, enemy: &Enemy<'_>, tally: &mut Tally) {
+    for record in enemy.records() {
+        if let Record::Decided { policy, .. } = *record {
+            let counts = &mut tally.clamps[policy];
+            counts.decisions += 1;
+            enemy.count_clamped(policy, state, &mut counts.clamped);
+        }
+    }
+}
+
 /// The observer of a measured duel. The lent observer sees each thing first.
 struct Measuring<'m, 'a, 'l, O, J> {
     meter: &'m mut Meter<'a>,
@@ -129,6 +142,10 @@ impl<O: Observer, J: Fn(&mut O, &Case<'_>, Verdict)> Observer for Measuring<'_, 
         self.loan.observer.turn_ended(state, enemy);
         if !enemy.records().is_empty() {
             self.meter.collector.note_records(enemy.records(), self.loan.tally);
+            // After the lent observer, whose clock has then stopped.
+            if self.meter.counts_clamps {
+                count_clamps(state, enemy, self.loan.tally);
+            }
         }
     }
 

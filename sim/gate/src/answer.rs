@@ -134,7 +134,8 @@ impl Answer {
             };
             format!("{}. {sequel}", check.summary())
         });
-        exact.chain(self.judgement.advisories.iter().cloned()).collect()
+        let judged = self.judgement.advisories.iter().chain(&self.judgement.clamped_features);
+        exact.chain(judged.cloned()).collect()
     }
 
     /// A duel for each failure that has one. Failures that share their worst duel share it here.

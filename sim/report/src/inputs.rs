@@ -167,9 +167,11 @@ impl Restored {
 fn differences(manifest: &Manifest, contest: &Contest) -> Option<String> {
     let keys = changes("", &manifest.scenario, &contest.scenario.resolved);
     let keys: Vec<_> = keys.into_iter().map(|(key, _)| key).take(MOST_NAMED_KEYS).collect();
+    let runtimes = manifest.runtime_version.as_ref().zip(contest.runtime_version());
     let others = [
         (manifest.rules_version != RULES_VERSION, "the version of the rules"),
         (manifest.engine != contest.engine(), "the engine"),
+        (runtimes.is_some_and(|(then, now)| *then != now), "the version of ONNX Runtime"),
     ];
     let others = others.into_iter().filter(|it| it.0).map(|it| it.1.to_owned());
     let all = others.chain(keys).reduce(|all, key| format!("{all}, {key}"))?;

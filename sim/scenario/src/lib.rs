@@ -11,6 +11,7 @@ mod files;
 mod formats;
 mod key;
 pub mod limits;
+mod near_miss;
 mod problems;
 mod scenario;
 mod sheet;

@@ -1,5 +1,6 @@
 //! A scenario file with all that it extends, ready to compile under any overrides.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -12,7 +13,7 @@ use crate::formats::{FORMATS, with_later_defaults};
 use crate::key::Key;
 use crate::problems::{Origin, Problems};
 use crate::sheet::lay_sheets;
-use crate::{Overrides, Scenario, Student, limits, spec, typed};
+use crate::{Overrides, Scenario, Student, limits, near_miss, spec, typed};
 
 /// A scenario as it was written. Its files are read once.
 pub struct Source {
@@ -23,6 +24,8 @@ pub struct Source {
     pub(crate) paths: Vec<PathBuf>,
     /// The same, each after those that it lies over.
     pub(crate) layers: Vec<PathBuf>,
+    /// Each name that was new in its file and nearly one that the file inherits, with that name.
+    pub(crate) near_misses: BTreeMap<Key, String>,
     /// Mistakes that did not stop the reading. They are reported with those that compiling finds.
     problems: Problems,
 }
@@ -36,6 +39,7 @@ impl Source {
             files: Files::default(),
             paths: Vec::new(),
             layers: Vec::new(),
+            near_misses: BTreeMap::new(),
             problems: Problems::default(),
         };
         let is_whole = source.add_file(path, None, &mut Vec::new());
@@ -164,6 +168,7 @@ impl Source {
             };
         }
         chain.pop();
+        self.near_misses.extend(near_miss::between(&self.document.root, &document.root));
         self.document.layer(document);
         self.layers.push(path.into());
         is_whole

@@ -121,6 +121,17 @@ impl Enemy<'_> {
         self.write_features(policy, state, observation);
     }
 
+    /// Adds 1 to the count of each feature that lies outside its range in this state. One that is exactly
+    /// on a bound has lost nothing. No part of the stable API.
+    #[doc(hidden)]
+    pub fn count_clamped(&self, policy: usize, state: &State, counts: &mut [u64]) {
+        let mut senses = self.mind.senses_without_dice(state);
+        for (count, feature) in counts.iter_mut().zip(&self.mind.behaviour.policies[policy].features) {
+            let value = (feature.value.value(&mut senses) * feature.scale + feature.offset) as f32;
+            *count += u64::from(!(feature.low as f32..=feature.high as f32).contains(&value));
+        }
+    }
+
     /// Returns when the player began the latest action that the features show.
     #[inline(always)]
     fn write_features(

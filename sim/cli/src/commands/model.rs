@@ -130,7 +130,9 @@ fn inspect(subject: &Subject) -> Result<(), Error> {
         line("", &"(the classic seven are assumed where the model's metadata names none)")?;
     }
     let fit = file.fit(&names.contract)?;
-    line("scores", &format_args!("`{}`", fit.output()))?;
+    let is_output = file.outputs().iter().any(|port| port.name() == fit.output());
+    let place = if is_output { "" } else { ", inside the graph" };
+    line("scores", &format_args!("`{}`{place}", fit.output().escape_debug()))?;
     if let Some(count) = fit.multiply_adds() {
         line("cost", &terminal::counted(count, "multiply-add"))?;
     }
@@ -146,7 +148,7 @@ fn inspect(subject: &Subject) -> Result<(), Error> {
         }
         Err(error) if error.is_machine_fault() => {
             terminal::warn(error);
-            line("engine", &"ort, which is not installed")?;
+            line("engine", &"ort, which is not installed or does not load")?;
             line("fits", &"yes, as far as the file alone shows")
         }
         Err(error) => Err(error.into()),

@@ -1,7 +1,7 @@
 //! Reads one duel's events into its counters and incidents.
 
 use sparring_ai::{Origin, Record};
-use sparring_combat::{Contact, Event, EventKind, MoveId, Rules, Side, StrikeId};
+use sparring_combat::{Contact, Event, EventKind, MoveId, Rules, Side, StatusId, StrikeId};
 use sparring_scenario::{Cause, Detail, Measure};
 
 use super::fairness::{Chain, Control};
@@ -47,6 +47,13 @@ struct Attack {
     has_hit: bool,
 }
 
+/// What took a fighter's health.
+#[derive(Clone, Copy, Debug)]
+enum Harm {
+    Move(MoveId),
+    Status(StatusId),
+}
+
 /// The recovery of the attack in progress.
 #[derive(Clone, Copy, Debug)]
 struct Recovery {
@@ -72,8 +79,8 @@ pub struct Collector<'a> {
     /// The attack that turned the present run of hits into a chain.
     linking_attack: Option<Attack>,
     recovery: Option<Recovery>,
-    /// For each side, the move that did the latest damage, unless a status effect did.
-    last_damage: [Option<MoveId>; 2],
+    /// For each side, what did it the latest damage.
+    last_damage: [Option<Harm>; 2],
     /// The enemy's strike that did the latest damage, if it was a hit.
     last_wounding_hit: Option<StrikeId>,
     has_died: [bool; 2],
@@ -171,7 +178,7 @@ impl<'a> Collector<'a> {
                 let counts = &mut tally.moves[side as usize][strike.move_id.index()];
                 counts.hits += u64::from(contact == Contact::Hit);
                 counts.damage_milli += damage_milli as u64;
-                self.take_damage(side.opponent(), damage_milli, Some(strike.move_id));
+                self.take_damage(side.opponent(), damage_milli, Harm::Move(strike.move_id));
                 match (side, contact) {
                     (Side::Enemy, Contact::Hit) => self.take_hit(tick, strike, damage_milli, tally),
                     (Side::Player, Contact::Hit) => {
@@ -181,9 +188,16 @@ impl<'a> Collector<'a> {
                     _ => {}
                 }
             }
-            (Side::Player, EventKind::StatusGained(id)) => self.wounds.note_status(tick, id),
+            (_, EventKind::StatusGained(id)) => {
+                tally.statuses[side.opponent() as usize][usize::from(id.0)].gains += 1;
+                if side == Side::Player {
+                    self.wounds.note_status(tick, id);
+                }
+            }
             (_, EventKind::StatusPulse(id, damage_milli)) => {
-                self.take_damage(side, damage_milli, None);
+                let counts = &mut tally.statuses[side.opponent() as usize][usize::from(id.0)];
+                counts.damage_milli += damage_milli as u64;
+                self.take_damage(side, damage_milli, Harm::Status(id));
                 if side == Side::Player {
                     self.wounds.note_pulse(id, damage_milli as u64, &mut self.counters, tally);
                 }
@@ -200,8 +214,11 @@ impl<'a> Collector<'a> {
             (Side::Player, EventKind::ControlRegained) => self.control.regain(tick.into()),
             (_, EventKind::Died) => {
                 self.has_died[side as usize] = true;
-                if let Some(id) = self.last_damage[side as usize] {
-                    tally.moves[side.opponent() as usize][id.index()].kills += 1;
+                let victor = side.opponent() as usize;
+                match self.last_damage[side as usize] {
+                    Some(Harm::Move(id)) => tally.moves[victor][id.index()].kills += 1,
+                    Some(Harm::Status(id)) => tally.statuses[victor][usize::from(id.0)].kills += 1,
+                    None => {}
                 }
             }
             _ => {}
@@ -322,9 +339,9 @@ impl<'a> Collector<'a> {
         }
     }
 
-    fn take_damage(&mut self, side: Side, damage_milli: i32, source: Option<MoveId>) {
+    fn take_damage(&mut self, side: Side, damage_milli: i32, source: Harm) {
         if damage_milli > 0 {
-            self.last_damage[side as usize] = source;
+            self.last_damage[side as usize] = Some(source);
         }
         if side == Side::Player {
             self.counters.damage_taken_milli += damage_milli as u64;

@@ -14,6 +14,7 @@ pub(crate) use definitions::CHEAP_DAMAGE;
 pub use definitions::{Extreme, Metric, Scale};
 pub use fairness::Thresholds;
 pub use reasons::{MoveReasons, Reason, ReasonCounts};
+pub use tally::{CLAMP_DUELS, ClampCounts, StatusCounts};
 pub use tally::{ChainCount, ChoiceCounts, GAP_BUCKET_MS, MoveCounts, Record, Tally};
 
 /// The limits of a fair fight: the share of hits with no escape, and the warning that an attack gives.

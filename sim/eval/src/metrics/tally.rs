@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer, Serialize};
 use sparring_ai::behaviour::Behaviour;
 use sparring_ai::guard::Rule;
+use sparring_combat::limits::STATUS_EFFECTS;
 use sparring_combat::{Rules, Side};
 
 use super::{Counters, Extreme, Metric, MoveReasons};
@@ -14,6 +15,9 @@ use crate::statistics::BlockSums;
 pub const GAP_BUCKET_MS: u64 = 50;
 /// Up to 3 s, and a last bucket for anything longer.
 const GAP_BUCKETS: usize = 61;
+/// The duels of each bot in which clamped features are counted. Counting works each feature out again, and
+/// these few hold a thousand decisions or so, which is plenty.
+pub const CLAMP_DUELS: u64 = 32;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
@@ -37,6 +41,12 @@ pub struct Tally {
     pub attempts: Vec<ChoiceCounts>,
     /// For each side, each of its moves.
     pub moves: [Vec<MoveCounts>; 2],
+    /// For each side, what each status effect did to its opponent. Release 1 did not count it.
+    #[serde(default)]
+    pub statuses: [[StatusCounts; STATUS_EFFECTS]; 2],
+    /// For each policy, over the first [`CLAMP_DUELS`]. Release 1 did not count it.
+    #[serde(default)]
+    pub clamps: Vec<ClampCounts>,
     /// For each enemy move. A classic bot gives none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reasons: Option<Vec<MoveReasons>>,
@@ -91,6 +101,20 @@ pub struct MoveCounts {
     pub one_shots: u64,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StatusCounts {
+    pub gains: u64,
+    pub damage_milli: u64,
+    pub kills: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ClampCounts {
+    pub decisions: u64,
+    /// For each feature, those in which it lay outside its range.
+    pub clamped: Vec<u64>,
+}
+
 impl Tally {
     /// A tally of metrics alone, for duels whose fighters are not known.
     pub fn of_metrics(metrics: &[Metric]) -> Self {
@@ -103,6 +127,7 @@ impl Tally {
         let move_count = |side| rules.fighter(side).moves.len();
         Self {
             actions: behaviour.policies.iter().map(|it| choices(it.actions.len())).collect(),
+            clamps: behaviour.policies.iter().map(|it| ClampCounts::new(it.features.len())).collect(),
             picks: vec![0; behaviour.acts.len()],
             attempts: choices(move_count(Side::Enemy)),
             moves: Side::BOTH.map(|side| vec![MoveCounts::default(); move_count(side)]),
@@ -151,6 +176,8 @@ impl Tally {
         merge_each(&mut self.moves, &other.moves, |moves, others| {
             merge_each(moves, others, MoveCounts::merge);
         });
+        merge_each(self.statuses.as_flattened_mut(), other.statuses.as_flattened(), StatusCounts::merge);
+        merge_each(&mut self.clamps, &other.clamps, ClampCounts::merge);
         match (&mut self.reasons, &other.reasons) {
             (Some(reasons), Some(others)) => merge_each(reasons, others, MoveReasons::merge),
             // Counts over only some of the duels would read as counts over all.
@@ -197,6 +224,25 @@ impl MoveCounts {
         self.excused_hits += other.excused_hits;
         self.cheap_damage_milli += other.cheap_damage_milli;
         self.one_shots += other.one_shots;
+    }
+}
+
+impl StatusCounts {
+    fn merge(&mut self, other: &Self) {
+        self.gains += other.gains;
+        self.damage_milli += other.damage_milli;
+        self.kills += other.kills;
+    }
+}
+
+impl ClampCounts {
+    pub fn new(features: usize) -> Self {
+        Self { decisions: 0, clamped: vec![0; features] }
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.decisions += other.decisions;
+        add_each(&mut self.clamped, &other.clamped);
     }
 }
 

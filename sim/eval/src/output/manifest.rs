@@ -27,6 +27,9 @@ pub struct Manifest {
     pub tick_hz: u32,
     pub model_hash: Option<String>,
     pub engine: Option<String>,
+    /// That of ONNX Runtime, if it ran a model. Release 1 did not record it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub runtime_version: Option<String>,
     pub digest: String,
     pub scenario: serde_json::Value,
 }
@@ -45,6 +48,7 @@ impl Manifest {
             tick_hz: scenario.tick_hz,
             model_hash: contest.model_hash(),
             engine: contest.engine(),
+            runtime_version: contest.runtime_version(),
             digest: format!("{:016x}", results.digest()),
             scenario: scenario.resolved.clone(),
         }

@@ -14,6 +14,12 @@ pub struct Results {
     /// Each policy's name, and those of its actions.
     pub policies: Vec<(String, Vec<String>)>,
     pub acts: Vec<String>,
+    /// The names of each policy's features, and of the status effects. Both are empty if release 1, which
+    /// counted nothing of them, played any of the duels.
+    #[serde(default)]
+    pub features: Vec<Vec<String>>,
+    #[serde(default)]
+    pub statuses: Vec<String>,
     pub bots: Vec<BotResults>,
 }
 
@@ -58,8 +64,11 @@ impl Results {
         let policies = behaviour.policies.iter().map(|policy| {
             (policy.name.clone(), policy.actions.iter().map(|it| it.name.clone()).collect())
         });
+        let features = behaviour.policies.iter().map(|policy| &policy.features);
         Self {
             policies: policies.collect(),
+            features: features.map(|all| all.iter().map(|it| it.name.clone()).collect()).collect(),
+            statuses: contest.rules(0).statuses().iter().map(|it| it.name.clone()).collect(),
             acts: behaviour.acts.iter().map(|act| act.name.clone()).collect(),
             bots: bots.collect(),
             ..Self::of_metrics(&contest.metrics, scenario.tick_hz)
@@ -71,6 +80,10 @@ impl Results {
         if self.metrics != other.metrics {
             self.keep_metrics_of(&other);
             other.keep_metrics_of(self);
+        }
+        if (&self.features, &self.statuses) != (&other.features, &other.statuses) {
+            self.features.clear();
+            self.statuses.clear();
         }
         self.bots.iter_mut().zip(&other.bots).for_each(|(bot, more)| bot.tally.merge(&more.tally));
     }

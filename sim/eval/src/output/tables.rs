@@ -4,7 +4,7 @@ use sparring_ai::guard::Rule;
 use sparring_combat::Side;
 
 use super::{Results, SummaryRow, Table};
-use crate::metrics::{ChoiceCounts, GAP_BUCKET_MS, MoveCounts, MoveReasons};
+use crate::metrics::{ChoiceCounts, GAP_BUCKET_MS, MoveCounts, MoveReasons, StatusCounts};
 
 impl SummaryRow {
     pub const HEADER: [&str; 6] = ["bot", "metric", "value", "low", "high", "n"];
@@ -78,30 +78,42 @@ const BLAME_COLUMNS: [MoveColumn; 6] = [
     ("one_shots", |it| it.one_shots as f64),
 ];
 
+/// After a fighter's moves come the status effects that hurt its opponent, so that its rows sum to all the
+/// damage and deaths on the other side.
 pub fn moves(results: &Results) -> Vec<u8> {
     let blame: &[MoveColumn] = if results.has_later_metrics() { &BLAME_COLUMNS } else { &[] };
     let header = ["bot", "fighter", "move", "uses", "hits", "damage", "kills"];
     let header = header.into_iter().chain(blame.iter().map(|column| column.0));
     let reasons: Vec<_> = MoveReasons::columns().filter(|_| results.has_later_metrics()).collect();
-    let mut table = Table::new(header.map(String::from).chain(reasons.iter().cloned()));
+    let header = header.chain(reasons.iter().map(String::as_str)).chain(["kind"]);
+    let mut table = Table::new(header);
     for bot in &results.bots {
         for (side, fighter) in ["player", "enemy"].into_iter().enumerate() {
-            for (place, (name, counts)) in
-                bot.moves[side].iter().zip(&bot.tally.moves[side]).enumerate()
-            {
+            let is_enemy = side == Side::Enemy as usize;
+            let mut add = |kind: &str, name: &str, counts: &MoveCounts, given: Option<&MoveReasons>| {
                 table.text(&bot.name).text(fighter).text(name).number(counts.uses);
                 table.number(counts.hits).number(counts.damage_milli as f64 / 1000.0);
                 table.number(counts.kills);
                 for (_, figure) in blame {
-                    table.optional((side == Side::Enemy as usize).then(|| figure(counts)));
+                    table.optional(is_enemy.then(|| figure(counts)));
                 }
-                let given = bot.tally.reasons.as_ref().filter(|_| side == Side::Enemy as usize);
-                let mut given =
-                    given.and_then(|it| it.get(place)).into_iter().flat_map(MoveReasons::counts);
+                let mut given = given.into_iter().flat_map(MoveReasons::counts);
                 for _ in &reasons {
                     table.optional(given.next());
                 }
-                table.end_row();
+                table.text(kind).end_row();
+            };
+            let given = bot.tally.reasons.as_ref().filter(|_| is_enemy);
+            for (place, (name, counts)) in
+                bot.moves[side].iter().zip(&bot.tally.moves[side]).enumerate()
+            {
+                add("move", name, counts, given.and_then(|it| it.get(place)));
+            }
+            let statuses = results.statuses.iter().zip(bot.tally.statuses[side]);
+            for (name, counts) in statuses.filter(|it| it.1.damage_milli > 0) {
+                let StatusCounts { gains: uses, damage_milli, kills } = counts;
+                let counts = MoveCounts { uses, damage_milli, kills, ..MoveCounts::default() };
+                add("status", name, &counts, None);
             }
         }
     }

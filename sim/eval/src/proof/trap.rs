@@ -1,6 +1,8 @@
 //! The search for a roll trap: a strike that draws an evasion, and another that lands in that
 //! evasion however it is timed.
 
+use std::collections::BTreeMap;
+
 use sparring_combat::{
     Angle, Command, Contact, Delivery, EventKind, Events, Move, Side, State, Strike, StrikeId,
     Threat,
@@ -54,7 +56,7 @@ impl Case<'_> {
         let search = |state: State, scratch: &mut Events| {
             let bait = Some(bait).filter(|_| !was_forced);
             let pair = Pair { case: self, bait, is_direction_moot: self.is_direction_moot(&state) };
-            pair.has_escape(state, Command::Stand, MOST_INPUTS, scratch)
+            pair.has_escape(state, Command::Stand, MOST_INPUTS, &mut Vec::new(), scratch)
         };
         // A player who was late through their own doing has not shown that the pair is a trap.
         search(real.clone(), scratch)
@@ -140,11 +142,16 @@ fn travel_um(definition: &Move) -> i64 {
 
 impl Pair<'_> {
     /// Whether the player escapes by giving this command, and then at most so many inputs.
+    ///
+    /// `dead_ends` are the chances that the same input left when it was given later, none of which led to an
+    /// escape. An earlier dodge soon comes to rest where that one did, and from there on has nothing new to
+    /// try. This keeps the search from growing with the square of the windup.
     fn has_escape(
         &self,
         mut state: State,
         mut command: Command,
         inputs_left: u8,
+        dead_ends: &mut Vec<State>,
         scratch: &mut Events,
     ) -> bool {
         let (mut chances, mut was_hit) = (Vec::new(), false);
@@ -159,6 +166,9 @@ impl Pair<'_> {
             command = command.held();
             until_tick = if inputs_left == 0 { u32::MAX } else { self.case.opening_tick(&state) };
             if until_tick <= state.tick() {
+                if self.is_dead_end(&state, dead_ends) {
+                    break;
+                }
                 chances.push(state.clone());
                 until_tick = state.tick() + 1;
             }
@@ -175,16 +185,47 @@ impl Pair<'_> {
                 && chance.tick() + evasion.total_ticks() < state.tick()
                 && (evasion.grants, evasion.heal_milli) == (None, 0)
         };
+        // For each input, by its move or else for a block.
+        let mut later_dead_ends = BTreeMap::<_, Vec<State>>::new();
         // The last moment protects for longest, so it is the likeliest.
-        chances.iter().rev().any(|chance| {
+        let escapes = chances.iter().rev().any(|chance| {
             self.case.inputs(chance, directions).filter(|&input| !is_wasted(chance, input)).any(
                 |input| {
                     // A run is held to the end. Following each with a dodge would cost a hundred times more.
                     let left = if matches!(input, Input::Run(_)) { 0 } else { inputs_left - 1 };
-                    self.has_escape(chance.clone(), input.command(chance), left, scratch)
+                    let evasion = match input {
+                        Input::Evade(id, direction) => Some((id, direction.0)),
+                        _ => None,
+                    };
+                    // Where direction is moot, `is_wasted` spares the same trials.
+                    let dead_ends = match left == 1 && !self.is_direction_moot {
+                        true => later_dead_ends.entry(evasion).or_default(),
+                        false => &mut Vec::new(),
+                    };
+                    self.has_escape(chance.clone(), input.command(chance), left, dead_ends, scratch)
                 },
             )
-        })
+        });
+        if !escapes {
+            *dead_ends = chances;
+        }
+        escapes
+    }
+
+    /// Whether a player with one input left can do just what they could in one of these states.
+    fn is_dead_end(&self, state: &State, dead_ends: &[State]) -> bool {
+        let Ok(place) = dead_ends.binary_search_by_key(&state.tick(), State::tick) else {
+            return false;
+        };
+        let rules = self.case.rules;
+        let evasions = rules.evasions(Side::Player).iter();
+        let costs = evasions.map(|&id| rules.move_of(Side::Player, id).stamina_cost_milli);
+        let enough_milli = match self.case.measure.escapes_by_blocking {
+            true => rules.fighter(Side::Player).stamina_milli,
+            false => costs.max().unwrap_or(0),
+        };
+        let present = |state: &State| state.without_past(Side::Player, enough_milli);
+        present(state) == present(&dead_ends[place])
     }
 
     fn play(

@@ -3,6 +3,7 @@
 
 mod blame;
 mod caveats;
+mod clamps;
 mod point;
 mod question;
 mod stored;
@@ -41,6 +42,9 @@ pub struct Judgement {
     /// A sentence for each metric whose limit is broken, and only warns.
     #[serde(skip)]
     pub advisories: Vec<String>,
+    /// A sentence for each feature that was nearly always clamped. They are among the notes too.
+    #[serde(skip)]
+    pub clamped_features: Vec<String>,
     /// The worst first.
     #[serde(skip)]
     points: Vec<Point>,
@@ -113,6 +117,7 @@ impl Judgement {
             "The limits that came with format 2 only warn here. To enforce them, write `format = 2`."
                 .to_owned()
         });
+        let clamped_features = clamps::warnings(results);
         let is_drawn =
             |it: &&Check| it.limit.metric == "unavoidable_hit_rate" && it.limit.kind == Kind::Max;
         let most_unavoidable = checks.iter().filter(is_drawn);
@@ -120,12 +125,13 @@ impl Judgement {
             grade,
             headline: if grade == Grade::Good { FAIR } else { points[0].headline }.into(),
             replies: replies.collect(),
-            notes: Vec::from_iter(notes),
+            notes: clamped_features.iter().cloned().chain(notes).collect(),
             most_unavoidable: most_unavoidable
                 .filter_map(|it| Some((it.limit.bot.clone(), it.size?)))
                 .collect(),
             binding: checks.iter().filter(|it| !it.limit.is_advisory).cloned().collect(),
             advisories,
+            clamped_features,
             points,
         }
     }
@@ -180,10 +186,11 @@ impl Judgement {
         lines
     }
 
-    /// The sentences that call for a warning: each broken limit, and an enemy that only looks fair.
+    /// The sentences that call for a warning: each broken limit, an enemy that only looks fair, and each
+    /// clamped feature.
     pub fn alarms(&self) -> Vec<String> {
         let is_alarming = |it: &&Point| it.grade == Grade::Bad || it.headline == ONLY_LOOKS_FAIR;
-        sentences(self.points.iter().filter(is_alarming))
+        [sentences(self.points.iter().filter(is_alarming)), self.clamped_features.clone()].concat()
     }
 
     /// The worst that was found against one bot, with its sentences, unless all is well.

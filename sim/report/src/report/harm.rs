@@ -1,4 +1,4 @@
-//! What kills players: each of the enemy's moves, by its deaths and its damage.
+//! What kills players: each of the enemy's moves and each status effect, by its deaths and its damage.
 
 use std::path::Path;
 
@@ -12,7 +12,7 @@ use crate::page;
 
 /// Rows past these are left to `moves.csv`.
 const MOST_ROWS: usize = 12;
-/// Stands for the harm that `moves.csv` puts down to no move.
+/// Stands for the harm that has no row in `moves.csv`, as in a run of release 1.
 const STATUSES: &str = "status effects";
 
 /// The columns of `moves.csv` that count hits with something wrong, and their headings.
@@ -40,14 +40,18 @@ impl Harm {
     pub fn read(folder: &Path, run: &Run) -> Result<Self, Error> {
         let mut sources: Vec<Source> = Vec::new();
         let path = folder.join("moves.csv");
-        let columns = ["fighter", "move", "uses", "hits", "damage", "kills"];
-        scan(&path, columns, |[fighter, name, uses, hits, damage, kills]| {
+        // A file of release 1 has only moves. No fighter is called `status`, so that column can stand in.
+        let kind = if has_column(&path, "kind") { "kind" } else { "fighter" };
+        let columns = ["fighter", "move", "uses", "hits", "damage", "kills", kind];
+        scan(&path, columns, |[fighter, name, uses, hits, damage, kills, kind]| {
             if fighter == "enemy" {
+                let is_status = kind == "status";
+                let name = if is_status { format!("{name} (status)") } else { name.into() };
                 let source = match sources.iter().position(|it| it.name == name) {
                     Some(place) => &mut sources[place],
-                    None => sources.push_mut(Source { name: name.into(), ..Source::default() }),
+                    None => sources.push_mut(Source { name, ..Source::default() }),
                 };
-                source.uses += uses.parse::<u64>().ok()?;
+                source.uses += if is_status { 0 } else { uses.parse::<u64>().ok()? };
                 source.hits += hits.parse::<u64>().ok()?;
                 source.damage += damage.parse::<f64>().ok()?;
                 source.kills += kills.parse::<u64>().ok()?;
@@ -59,9 +63,9 @@ impl Harm {
         if has_column(&path, first) {
             scan(
                 &path,
-                ["fighter", "move", first, second, third],
-                |[fighter, name, counts @ ..]| {
-                    if fighter == "enemy" {
+                ["fighter", "move", kind, first, second, third],
+                |[fighter, name, kind, counts @ ..]| {
+                    if fighter == "enemy" && kind != "status" {
                         let source = sources.iter_mut().find(|it| it.name == name)?;
                         for (sum, count) in
                             source.flawed_hits.get_or_insert_default().iter_mut().zip(counts)

@@ -108,6 +108,7 @@ impl Compiler<'_> {
         // A step with a mistake is left out, so what it names would seem unused.
         if !self.notes.has_problems() {
             self.check_use(behaviour, library, overrides);
+            self.check_names_are_used(behaviour);
         }
     }
 
@@ -161,9 +162,9 @@ impl Compiler<'_> {
             behaviour.phases.iter().flat_map(|phase| phase.transition.iter().chain([&phase.goal]));
         let roots = roots.chain(handlers.flat_map(|&handler| &behaviour.handlers[handler].steps));
         let mut roots: Vec<_> = roots.map(|step| step.goal).collect();
-        roots.extend(
-            library.into_iter().flat_map(|library| scripts::goals_named(library, behaviour)),
-        );
+        let scripted = library.map(|it| scripts::goals_named(it, behaviour)).unwrap_or_default();
+        self.check_depth(behaviour, &scripted);
+        roots.extend(scripted);
         let mut reach = Reach::default();
         reach.spread(behaviour, roots, true);
 
@@ -176,16 +177,16 @@ impl Compiler<'_> {
             for (_, name) in
                 names.into_iter().enumerate().filter(|(place, _)| !used.contains(place))
             {
-                self.notes.warn(
+                self.notes.warn_of_unused(
                     &Key::new(table).at(name),
-                    format!("nothing uses this {noun}; name it in a step, or remove it"),
+                    Some(&format!("nothing uses this {noun}; name it in a step, or remove it")),
                 );
             }
         }
         for (id, (name, written)) in (0..=u8::MAX).map(MoveId).zip(file.enemy.kept_moves()) {
             let key = Key::new("enemy.moves").at(name);
             if !reach.moves.contains(&id) && !library.is_some_and(|it| it.mentions(name)) {
-                self.notes.warn(&key, "nothing uses this move; check its name, name it in an `attack` step, or list it under `without`");
+                self.notes.warn_of_unused(&key, Some("nothing uses this move; check its name, name it in an `attack` step, or list it under `without`"));
             } else if written.stamina.0 > file.enemy.stamina.0 {
                 self.notes.warn(
                     &key.at("stamina"),
@@ -214,7 +215,7 @@ impl Compiler<'_> {
             {
                 self.notes.problem_at(Origin::Option("--model".into()), message);
             } else {
-                self.notes.warn(&key, message);
+                self.notes.warn_of_unused(&key, Some(&message));
             }
         }
     }

@@ -85,9 +85,9 @@ impl Compiler<'_> {
                 self.notes
                     .problem(&key, format!("nothing reads this knob{}", nearest(knob, standard)));
             } else {
-                self.notes.warn(
+                self.notes.warn_of_unused(
                     &key,
-                    "nothing reads this knob; use it in an expression or a curve, or remove it",
+                    Some("nothing reads this knob; use it in an expression or a curve, or remove it"),
                 );
             }
         }

@@ -6,6 +6,7 @@
 mod behaviour;
 mod bots;
 mod calls;
+mod depth;
 mod exploit;
 mod fighter;
 mod guard;
@@ -18,6 +19,7 @@ mod policy;
 mod scripts;
 mod steps;
 mod student;
+mod unused;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -44,6 +46,8 @@ struct Compiler<'a> {
     vocabulary: Vocabulary,
     /// The knobs that an expression, a feature or a script reads.
     knobs_read: BTreeSet<&'a str>,
+    /// The names that the scripts hold.
+    script_mentions: unused::Mentions,
     /// The file as it will be recorded, with a hash for each path.
     resolved: serde_json::Value,
     paths: Vec<PathBuf>,
@@ -68,6 +72,7 @@ pub(crate) fn scenario<'a>(
         scales: knobs::scales(file, &mut notes),
         vocabulary: names::vocabulary(file),
         knobs_read: BTreeSet::new(),
+        script_mentions: unused::Mentions::default(),
         resolved: serde_json::to_value(file).expect("every key is text"),
         paths: [source.paths.clone(), sheets].concat(),
         notes,

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use serde_json::Value;
 use sparring_ai::expression::nearest;
 
-use crate::Source;
 use crate::files::beside;
 use crate::key::Key;
 use crate::problems::{Origin, Problems};
 use crate::units::Names;
+use crate::{Source, near_miss};
 
 pub(crate) struct Notes<'a> {
     pub source: &'a Source,
@@ -22,6 +22,8 @@ pub(crate) struct Notes<'a> {
     options: Vec<(Key, String)>,
     /// Keys whose mistakes have been reported, so that their absence is not reported too.
     discarded: Vec<Key>,
+    /// Each name that may be a slip, with the name that was likely meant.
+    near_misses: BTreeMap<Key, String>,
 }
 
 impl<'a> Notes<'a> {
@@ -33,6 +35,7 @@ impl<'a> Notes<'a> {
             cells: BTreeMap::new(),
             options: Vec::new(),
             discarded: Vec::new(),
+            near_misses: source.near_misses.clone(),
         }
     }
 
@@ -69,7 +72,8 @@ impl<'a> Notes<'a> {
     /// Reports that `table` lacks a key, unless it had one that was wrong.
     pub fn missing(&mut self, table: &Key, name: &str, fix: &str) {
         if self.misspelling(table).is_none() && !self.is_damaged(&table.at(name)) {
-            self.problem(table, format!("`{name}` is missing; {fix}"));
+            let doubt = self.meant(table).map(|meant| format!(". Or did you mean `{meant}`?"));
+            self.problem(table, format!("`{name}` is missing; {fix}{}", doubt.unwrap_or_default()));
         }
     }
 
@@ -98,6 +102,32 @@ impl<'a> Notes<'a> {
     pub fn warn(&mut self, key: &Key, message: impl AsRef<str>) {
         let (origin, message) = self.remark(key, message.as_ref());
         self.warnings.add(origin, message);
+    }
+
+    /// Warns of an entry that nothing names: as a slip if it looks like one, and else with any `message`.
+    pub fn warn_of_unused(&mut self, entry: &Key, message: Option<&str>) {
+        let slip = self.meant(entry).map(|meant| {
+            format!("this is a new name, so `{meant}` stays as it was; did you mean `{meant}`?")
+        });
+        if let Some(message) = slip.as_deref().or(message) {
+            self.warn(entry, message);
+        }
+    }
+
+    /// The inherited name that this entry's is a near miss of. A sheet inherits what the files wrote.
+    pub fn meant(&self, entry: &Key) -> Option<String> {
+        self.near_misses.get(entry).cloned().or_else(|| {
+            let (table, name) =
+                entry.as_str().rsplit_once('.').filter(|_| self.cells.contains_key(entry))?;
+            let mut written = near_miss::names(&self.source.document.root, &Key::new(table));
+            written.retain(|it| *it == name || !self.cells.contains_key(&Key::new(table).at(it)));
+            near_miss::meant(name, &written).map(String::from)
+        })
+    }
+
+    /// Notes whether this entry's name is a near miss of one that no file defines.
+    pub fn compare(&mut self, entry: &Key, name: &str, known: &[&str]) {
+        self.near_misses.extend(near_miss::meant(name, known).map(|it| (entry.clone(), it.into())));
     }
 
     /// The place of a name among those of its kind.

@@ -43,6 +43,7 @@ impl Compiler<'_> {
         let unreadable = |cause| self.notes.problem(key, format!("it names {file}, but {cause}"));
         let text = text.map_err(unreadable).ok()?;
         self.note_knobs_in(&text.content);
+        self.script_mentions.add_text(&text.content);
         let source = Source { name: name.into(), file, text: text.content.clone() };
         Some((source, path, text.hash.clone()))
     }

@@ -28,7 +28,7 @@ pub enum Merged {
 pub fn merge(folders: &[PathBuf], out: &Path) -> Result<Merged, Error> {
     let first = folders.first().ok_or_else(|| Error::Input("name the shards' folders".into()))?;
     let leader = read_label(first)?;
-    let mut shards = BTreeMap::new();
+    let (mut shards, mut runtimes) = (BTreeMap::new(), Vec::new());
     for folder in folders {
         let label = read_label(folder)?;
         let (name, shard) = (folder.display(), label.shard);
@@ -38,6 +38,9 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> Result<Merged, Error> {
                 first.display()
             )));
         }
+        if let Whole::Run(manifest) = &label.whole {
+            runtimes.push((manifest.runtime_version.clone(), folder.as_path()));
+        }
         if let Some(earlier) = shards.insert(shard.index, folder.as_path()) {
             return Err(Error::Input(format!(
                 "shard {shard} is repeated, in {} and in {name}. Name it once",
@@ -46,6 +49,7 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> Result<Merged, Error> {
         }
     }
     check_none_is_missing(&shards, leader.shard.count)?;
+    let runtime_version = shared_runtime(&runtimes)?;
 
     let is_run = matches!(leader.whole, Whole::Run(_));
     let contents = if is_run { Contents::Run } else { Contents::MergedSweep };
@@ -55,6 +59,7 @@ pub fn merge(folders: &[PathBuf], out: &Path) -> Result<Merged, Error> {
     let shards = Vec::from_iter(shards.into_values());
     match leader.whole {
         Whole::Run(mut manifest) => {
+            manifest.runtime_version = runtime_version;
             let run = of_run::stage(&folder, &mut manifest, &shards)?;
             Ok(Merged::Run { folder, manifest: manifest.into(), run })
         }
@@ -95,6 +100,7 @@ fn difference(leader: &Label, other: &Label) -> Option<&'static str> {
     let of_whole = match (&leader.whole, &other.whole) {
         (Whole::Sweep(one), Whole::Sweep(other)) => one.difference(other),
         (Whole::Run(one), Whole::Run(other)) => {
+            let plain = |it: &Manifest| Manifest { runtime_version: None, ..it.clone() };
             let differences = [
                 ("the version of sparring", one.version != other.version),
                 ("the version of the rules", one.rules_version != other.rules_version),
@@ -103,13 +109,27 @@ fn difference(leader: &Label, other: &Label) -> Option<&'static str> {
                 ("the list of bots", one.bots != other.bots),
                 ("the model", one.model_hash != other.model_hash),
                 ("the engine", one.engine != other.engine),
-                ("the scenario", one != other),
+                ("the scenario", plain(one) != plain(other)),
             ];
             differences.into_iter().find(|(_, differs)| *differs).map(|(what, _)| what)
         }
         _ => Some("the command, `run` or `sweep`,"),
     };
     of_whole.or((leader.shard.count != other.shard.count).then_some("the number of shards"))
+}
+
+/// The version of ONNX Runtime, if every shard names it. One of release 1 does not.
+fn shared_runtime(runtimes: &[(Option<String>, &Path)]) -> Result<Option<String>, Error> {
+    let mut known = runtimes.iter().filter_map(|(version, folder)| Some((version.as_ref()?, folder)));
+    let Some((version, first)) = known.next() else { return Ok(None) };
+    match known.find(|other| other.0 != version) {
+        Some((other, folder)) => Err(Error::Input(format!(
+            "{} was played on ONNX Runtime {other}, and {} on {version}, which can change duels. Play every shard on one version",
+            folder.display(),
+            first.display()
+        ))),
+        None => Ok(runtimes.iter().all(|it| it.0.is_some()).then(|| version.clone())),
+    }
 }
 
 fn check_none_is_missing(shards: &BTreeMap<u64, &Path>, count: u64) -> Result<(), Error> {
