@@ -3,6 +3,8 @@
 
 use core::ops::{Add, Neg, Sub};
 
+use crate::arithmetic::{Divisor, square_root};
+
 /// A direction, in 65,536ths of a circle, anticlockwise from the x axis.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Angle(pub u16);
@@ -91,7 +93,7 @@ impl Vector {
     /// The length, rounded down.
     #[inline]
     pub fn length_um(self) -> i32 {
-        (self.length_squared() as u64).isqrt() as i32
+        square_root(self.length_squared() as u64) as i32
     }
 
     /// The square of the length, in µm².
@@ -122,6 +124,13 @@ impl Vector {
     pub fn scaled(self, numerator: i32, denominator: i32) -> Self {
         let part =
             |value: i32| (i64::from(value) * i64::from(numerator) / i64::from(denominator)) as i32;
+        Self { x: part(self.x), y: part(self.y) }
+    }
+
+    /// The same as [`scaled`](Self::scaled), for a denominator that is positive.
+    #[inline]
+    pub(crate) fn scaled_by(self, numerator: i32, denominator: Divisor) -> Self {
+        let part = |value: i32| denominator.divide(i64::from(value) * i64::from(numerator)) as i32;
         Self { x: part(self.x), y: part(self.y) }
     }
 }

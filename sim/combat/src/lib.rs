@@ -17,6 +17,7 @@
 
 extern crate alloc;
 
+mod arithmetic;
 mod body;
 mod contact;
 mod event;

@@ -1,5 +1,6 @@
 //! Bodies travelling, meeting the wall and each other, and turning.
 
+use crate::arithmetic::Divisor;
 use crate::{Body, Rules, Side, State, Vector, limits};
 
 /// [`Angle`](crate::Angle) units in a radian, rounded up.
@@ -30,8 +31,7 @@ impl State {
         for body in &mut self.bodies {
             body.position = body.position + body.velocity;
         }
-        let is_inside = |side| self.body(side).position.is_within(room_um(rules, side));
-        if !(is_inside(Side::Player) & is_inside(Side::Enemy)) | self.is_overlapping(rules) {
+        if !self.are_inside_wall(rules) | self.is_overlapping(rules) {
             self.resolve_collisions(rules);
         }
     }
@@ -130,12 +130,26 @@ impl State {
         (path.drift == Vector::ZERO) | (catches_up(Side::Player) & catches_up(Side::Enemy))
     }
 
-    #[inline]
+    #[inline(always)]
+    fn are_inside_wall(&self, rules: &Rules) -> bool {
+        let is_inside = |side| self.body(side).position.is_within(room_um(rules, side));
+        is_inside(Side::Player) & is_inside(Side::Enemy)
+    }
+
+    #[inline(always)]
     fn keep_inside_wall(&mut self, rules: &Rules) {
+        if !self.are_inside_wall(rules) {
+            self.pull_inside_wall(rules);
+        }
+    }
+
+    #[inline(never)]
+    fn pull_inside_wall(&mut self, rules: &Rules) {
         for side in Side::BOTH {
             let position = &mut self.bodies[side as usize].position;
             if !position.is_within(room_um(rules, side)) {
-                *position = position.scaled(room_um(rules, side), position.length_um() + 1);
+                let length_um = Divisor::new(position.length_um().unsigned_abs() + 1);
+                *position = position.scaled_by(room_um(rules, side), length_um);
             }
         }
     }
@@ -150,12 +164,22 @@ impl State {
     fn separate(&mut self, rules: &Rules) {
         let offset = self.offset(Side::Player);
         let distance_um = offset.length_um();
-        let advance = |velocity: Vector, toward: Vector| {
-            (velocity.dot(toward).max(0) / i64::from(distance_um.max(1))) as i32
-        };
         let [player, enemy] = &self.bodies;
-        let advances = [advance(player.velocity, offset), advance(enemy.velocity, -offset)];
+        let thrusts = [player.velocity.dot(offset), enemy.velocity.dot(-offset)];
+        let length = i64::from(distance_um.max(1));
+        // The size of an advance matters only beside another, and finding it takes a division.
+        let advances = match thrusts.map(|thrust| thrust >= length) {
+            [true, true] => thrusts.map(|thrust| (thrust / length) as i32),
+            are_advancing => are_advancing.map(i32::from),
+        };
         self.give_way(rules, distance_um, advances);
+        if self.is_overlapping(rules) {
+            self.separate_at_the_wall(rules);
+        }
+    }
+
+    #[cold]
+    fn separate_at_the_wall(&mut self, rules: &Rules) {
         for _ in 0..WALL_ROUNDS {
             if !self.is_overlapping(rules) {
                 return;
@@ -168,6 +192,7 @@ impl State {
     }
 
     /// Parts the bodies in these shares, or evenly if both are zero, as far as the wall allows.
+    #[inline(always)]
     fn give_way(&mut self, rules: &Rules, mut distance_um: i32, shares: [i32; 2]) {
         let mut offset = self.offset(Side::Player);
         if offset == Vector::ZERO {
@@ -175,7 +200,7 @@ impl State {
             distance_um = offset.length_um();
         }
         // Two micrometres more than the overlap make up for rounding toward zero.
-        let overlap = offset.scaled(contact_distance_um(rules) + 2 - distance_um, distance_um);
+        let overlap = offset.scaled_by(contact_distance_um(rules) + 2 - distance_um, Divisor::new(distance_um.unsigned_abs()));
         // Usually one body alone was advancing, which needs no division.
         let [player_part, enemy_part] = match shares {
             [0, 0] => [overlap.scaled(1, 2); 2],
