@@ -69,6 +69,11 @@ retrains count="20" at_once="1":
 weaknesses *names:
     cargo run --release --quiet -p sparring-exploit --example weaknesses -- sim/cli/tests/weaknesses target/weaknesses {{ names }}
 
+# Feed each of our parsers this many fuzzed inputs, and play random legal scenarios, with overflow checks on
+fuzz inputs="1000000" scenarios="1000":
+    SPARRING_FUZZ_CASES={{ inputs }} cargo test --workspace --tests fuzz::
+    SPARRING_FUZZ_SCENARIOS={{ scenarios }} cargo test --workspace --test cli extremes:: -- --nocapture
+
 # Run every test
 test:
     cargo test --workspace

@@ -88,7 +88,11 @@ mod tests {
             let (number, by) = (number as i64, (other as u32).max(1));
             let multiple = number - number % i64::from(by);
             for number in [number, -number, multiple, multiple - 1, -multiple] {
-                assert_eq!(Divisor::new(by).divide(number), number / i64::from(by), "{number}/{by}");
+                assert_eq!(
+                    Divisor::new(by).divide(number),
+                    number / i64::from(by),
+                    "{number}/{by}"
+                );
             }
         }
     }

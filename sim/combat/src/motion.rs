@@ -200,7 +200,10 @@ impl State {
             distance_um = offset.length_um();
         }
         // Two micrometres more than the overlap make up for rounding toward zero.
-        let overlap = offset.scaled_by(contact_distance_um(rules) + 2 - distance_um, Divisor::new(distance_um.unsigned_abs()));
+        let overlap = offset.scaled_by(
+            contact_distance_um(rules) + 2 - distance_um,
+            Divisor::new(distance_um.unsigned_abs()),
+        );
         // Usually one body alone was advancing, which needs no division.
         let [player_part, enemy_part] = match shares {
             [0, 0] => [overlap.scaled(1, 2); 2],

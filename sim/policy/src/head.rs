@@ -142,7 +142,8 @@ pub fn scores_behind<'a>(index: &Index<'a>, output: &'a str, opset: i64) -> Opti
         }
     };
     let mut earlier = std::iter::successors(Some(scores), before).take(MAX_HOPS);
-    let logits = earlier.find(|it| matches!(operator_of(index, it, &[]), "Gemm" | "MatMul" | "Add"));
+    let logits =
+        earlier.find(|it| matches!(operator_of(index, it, &[]), "Gemm" | "MatMul" | "Add"));
     Some(logits.unwrap_or(scores))
 }
 

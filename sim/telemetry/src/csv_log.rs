@@ -231,6 +231,7 @@ impl Converter {
         let player = values.iter().find(|value| value.meaning == Meaning::Player);
         let [bot, duel] = [Field::Bot, Field::Duel].map(|field| text(Meaning::Field(field.name())));
         if let Some((player, duel)) = player.zip(duel) {
+            let duel = whole(&duel).to_owned();
             let first = self.players.entry([bot.unwrap_or_default(), duel.clone()]);
             if *first.or_insert_with(|| player.text.to_string()) != player.text {
                 self.shared_duel.get_or_insert(duel);
@@ -241,9 +242,7 @@ impl Converter {
 
 /// A field's value as the JSON reader takes it.
 fn plain<'a>(row: &Row<'_>, name: &str, value: &'a Value<'_>) -> Result<Cow<'a, str>, SheetError> {
-    // A data frame writes a column of whole numbers with gaps as 1.0, 2.0 and so on.
-    let whole = value.text.strip_suffix(".0").filter(|it| it.parse::<u64>().is_ok());
-    let whole = whole.unwrap_or(&value.text);
+    let whole = whole(&value.text);
     Ok(if name == Field::Telegraph.name() {
         // R writes `NA` in the rows that are not attacks.
         if value.text == "NA" { "NA".into() } else { number(row, value)? }
@@ -256,6 +255,11 @@ fn plain<'a>(row: &Row<'_>, name: &str, value: &'a Value<'_>) -> Result<Cow<'a, 
     } else {
         Cow::from(&*value.text)
     })
+}
+
+/// A data frame writes a column of whole numbers with gaps as 1.0, 2.0 and so on.
+fn whole(text: &str) -> &str {
+    text.strip_suffix(".0").filter(|it| it.parse::<u64>().is_ok()).unwrap_or(text)
 }
 
 /// With a decimal point, and every digit as it was written.

@@ -126,7 +126,9 @@ impl Enemy<'_> {
     #[doc(hidden)]
     pub fn count_clamped(&self, policy: usize, state: &State, counts: &mut [u64]) {
         let mut senses = self.mind.senses_without_dice(state);
-        for (count, feature) in counts.iter_mut().zip(&self.mind.behaviour.policies[policy].features) {
+        for (count, feature) in
+            counts.iter_mut().zip(&self.mind.behaviour.policies[policy].features)
+        {
             let value = (feature.value.value(&mut senses) * feature.scale + feature.offset) as f32;
             *count += u64::from(!(feature.low as f32..=feature.high as f32).contains(&value));
         }

@@ -3,14 +3,12 @@
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::TestRunner;
-use sparring_ai::dice::{Dice, Stream};
-use sparring_ai::enemy::Enemy;
 use sparring_ai::expression::{Expression, Kind, slips};
 use sparring_ai::policy::{Feature, Policy};
+use sparring_ai::{Dice, Enemy, Stream};
 use sparring_combat::State;
 
 use crate::duels::seeded;
-use crate::kit::*;
 use crate::scene::{Scene, vocabulary};
 
 /// A space stands wherever an edit can be made.
@@ -25,9 +23,46 @@ const SOUND: [&str; 8] = [
     "- - 1 / 0.000000000000000000001",
 ];
 const PIECES: [&str; 40] = [
-    "", "(", ")", ",", "+", "-", "*", "/", "<", ">=", "==", "!=", "=", "!", "and", "or", "not", "if(",
-    "abs(", "min(", "since(", "dice()", "distance", "true", "slash", "0", ".", "1.5", "%", "°", "ms",
-    "f", "'", "\"", "é", "İ", "\u{a0}", "９", "999999999999999", "* since_hit",
+    "",
+    "(",
+    ")",
+    ",",
+    "+",
+    "-",
+    "*",
+    "/",
+    "<",
+    ">=",
+    "==",
+    "!=",
+    "=",
+    "!",
+    "and",
+    "or",
+    "not",
+    "if(",
+    "abs(",
+    "min(",
+    "since(",
+    "dice()",
+    "distance",
+    "true",
+    "slash",
+    "0",
+    ".",
+    "1.5",
+    "%",
+    "°",
+    "ms",
+    "f",
+    "'",
+    "\"",
+    "é",
+    "İ",
+    "\u{a0}",
+    "９",
+    "999999999999999",
+    "* since_hit",
 ];
 
 fn text() -> impl Strategy<Value = String> {

@@ -51,11 +51,8 @@ fn parse_frame_rate(text: &str) -> Result<f64, &'static str> {
 
 impl Arguments {
     pub fn execute(self) -> Result<Status, Error> {
-<<<<<<< HEAD
         let mut inputs = vec![self.events.clone()];
-=======
         let unit = self.unit()?;
->>>>>>> e35cc90 (Read telemetry as CSV, in any time unit, and count a resent event once)
         let measure = match &self.scenario {
             Some(path) => {
                 let overrides = Overrides { sets: self.sets.clone(), ..Overrides::default() };

@@ -29,7 +29,7 @@ fn sum(row: &Row, noun: &str) -> u64 {
 }
 
 fn is_explained(row: &Row) -> bool {
-    row["bot"] == "casual" && row["fighter"] == "enemy"
+    row["bot"] == "casual" && row["fighter"] == "enemy" && row["kind"] == "move"
 }
 
 /// The tick and the text of each line of a timeline that says why a hit landed.

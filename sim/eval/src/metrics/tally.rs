@@ -127,7 +127,11 @@ impl Tally {
         let move_count = |side| rules.fighter(side).moves.len();
         Self {
             actions: behaviour.policies.iter().map(|it| choices(it.actions.len())).collect(),
-            clamps: behaviour.policies.iter().map(|it| ClampCounts::new(it.features.len())).collect(),
+            clamps: behaviour
+                .policies
+                .iter()
+                .map(|it| ClampCounts::new(it.features.len()))
+                .collect(),
             picks: vec![0; behaviour.acts.len()],
             attempts: choices(move_count(Side::Enemy)),
             moves: Side::BOTH.map(|side| vec![MoveCounts::default(); move_count(side)]),
@@ -176,7 +180,11 @@ impl Tally {
         merge_each(&mut self.moves, &other.moves, |moves, others| {
             merge_each(moves, others, MoveCounts::merge);
         });
-        merge_each(self.statuses.as_flattened_mut(), other.statuses.as_flattened(), StatusCounts::merge);
+        merge_each(
+            self.statuses.as_flattened_mut(),
+            other.statuses.as_flattened(),
+            StatusCounts::merge,
+        );
         merge_each(&mut self.clamps, &other.clamps, ClampCounts::merge);
         match (&mut self.reasons, &other.reasons) {
             (Some(reasons), Some(others)) => merge_each(reasons, others, MoveReasons::merge),

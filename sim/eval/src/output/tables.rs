@@ -90,19 +90,20 @@ pub fn moves(results: &Results) -> Vec<u8> {
     for bot in &results.bots {
         for (side, fighter) in ["player", "enemy"].into_iter().enumerate() {
             let is_enemy = side == Side::Enemy as usize;
-            let mut add = |kind: &str, name: &str, counts: &MoveCounts, given: Option<&MoveReasons>| {
-                table.text(&bot.name).text(fighter).text(name).number(counts.uses);
-                table.number(counts.hits).number(counts.damage_milli as f64 / 1000.0);
-                table.number(counts.kills);
-                for (_, figure) in blame {
-                    table.optional(is_enemy.then(|| figure(counts)));
-                }
-                let mut given = given.into_iter().flat_map(MoveReasons::counts);
-                for _ in &reasons {
-                    table.optional(given.next());
-                }
-                table.text(kind).end_row();
-            };
+            let mut add =
+                |kind: &str, name: &str, counts: &MoveCounts, given: Option<&MoveReasons>| {
+                    table.text(&bot.name).text(fighter).text(name).number(counts.uses);
+                    table.number(counts.hits).number(counts.damage_milli as f64 / 1000.0);
+                    table.number(counts.kills);
+                    for (_, figure) in blame {
+                        table.optional(is_enemy.then(|| figure(counts)));
+                    }
+                    let mut given = given.into_iter().flat_map(MoveReasons::counts);
+                    for _ in &reasons {
+                        table.optional(given.next());
+                    }
+                    table.text(kind).end_row();
+                };
             let given = bot.tally.reasons.as_ref().filter(|_| is_enemy);
             for (place, (name, counts)) in
                 bot.moves[side].iter().zip(&bot.tally.moves[side]).enumerate()

@@ -19,7 +19,11 @@ pub(super) fn warnings(results: &Results) -> Vec<String> {
     for (place, ((slot, _), features)) in results.policies.iter().zip(&results.features).enumerate()
     {
         let mut total = ClampCounts::new(features.len());
-        results.bots.iter().filter_map(|it| it.tally.clamps.get(place)).for_each(|it| total.merge(it));
+        results
+            .bots
+            .iter()
+            .filter_map(|it| it.tally.clamps.get(place))
+            .for_each(|it| total.merge(it));
         let owner = (results.policies.len() > 1).then(|| format!(" of the policy `{slot}`"));
         let owner = owner.unwrap_or_default();
         for (name, &clamped) in features.iter().zip(&total.clamped) {

@@ -22,11 +22,7 @@ pub struct Findings {
     pub batches: bool,
 }
 
-pub fn probe(
-    model: &OrtModel,
-    clue: Clue,
-    session: &mut Session,
-) -> Result<Findings, PolicyError> {
+pub fn probe(model: &OrtModel, clue: Clue, session: &mut Session) -> Result<Findings, PolicyError> {
     let binding = &model.binding;
     let (observations, legal) = made_up_rows(binding);
     let mut run = |rows_per_run| {
@@ -63,7 +59,10 @@ pub fn probe(
     let batches = is_dynamic
         && BATCH_SIZES.iter().all(|size| run(*size).is_ok_and(|it| same_bits(&alone, &it)));
     let head = head(clue, &unmasked_rows(&alone, binding.actions));
-    Ok(Findings { head: head.map_err(|problem| PolicyError::input(&model.path, problem))?, batches })
+    Ok(Findings {
+        head: head.map_err(|problem| PolicyError::input(&model.path, problem))?,
+        batches,
+    })
 }
 
 /// Half of the rows lie in [0, 1], as most features do, and half in [−1, 1]. Every other row has all actions legal.
@@ -119,8 +118,10 @@ fn head(clue: Clue, rows: &[&[f32]]) -> Result<Head, &'static str> {
     let are_probabilities = match clue {
         Clue::Logits | Clue::LogProbabilities => false,
         Clue::AlteredProbabilities if !has_no_negative => {
-            return Err("its scores come from a Softmax and then go below 0, so they are neither probabilities \
-                        nor logits. Export the logits, or the Softmax's own output");
+            return Err(
+                "its scores come from a Softmax and then go below 0, so they are neither probabilities \
+                        nor logits. Export the logits, or the Softmax's own output",
+            );
         }
         Clue::Probabilities | Clue::AlteredProbabilities => true,
         Clue::PerhapsProbabilities => {

@@ -61,14 +61,17 @@ pub fn install() -> Result<PathBuf, PolicyError> {
     };
     fs::create_dir_all(&folder).map_err(disk_fault)?;
     let lock = File::create(folder.join("install.lock")).map_err(disk_fault)?;
-    lock.lock().map_err(disk_fault)?;
+    // On a file system without locks each process fetches its own copy, and the renames are alike.
+    let is_alone = lock.lock().is_ok();
     // Whoever held the lock may have done the work.
     if !is_installed() {
-        // One fixed name, so that what a killed install left behind is cleared by the next.
-        _ = fs::remove_dir_all(folder.join(STAGING_FOLDER));
+        if is_alone {
+            // One fixed name, so that what a killed install left behind is cleared by the next.
+            _ = fs::remove_dir_all(folder.join(STAGING_FOLDER));
+        }
         let staging = tempfile::Builder::new()
             .prefix(STAGING_FOLDER)
-            .rand_bytes(0)
+            .rand_bytes(if is_alone { 0 } else { 8 })
             .tempdir_in(&folder)
             .map_err(disk_fault)?;
         download(wheel, staging.path())?;

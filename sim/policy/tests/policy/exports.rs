@@ -53,6 +53,7 @@ fn builtin_agrees_with_onnx_runtime() {
         "models/torch-float64",
         "models/torch-softmax-head",
         "models/sb3-value-and-logits",
+        "models/sb3-action-index",
         "fixtures/activations",
         "fixtures/one-hot-logits",
         "fixtures/sigmoid-head",

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod exports;
+mod fuzz;
 mod installer;
 mod reader;
 mod refusals;

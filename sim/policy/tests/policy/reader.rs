@@ -3,26 +3,23 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use proptest::prelude::*;
-use proptest::sample::Index;
-use proptest::test_runner::RngSeed;
 use sha2::{Digest, Sha256};
-use sparring_policy::{Contract, EngineChoice, MAX_MODEL_BYTES, Model, ModelFile, PolicyError};
+use sparring_policy::{Contract, MAX_MODEL_BYTES, ModelFile, PolicyError};
 use tempfile::tempdir;
 
-use crate::{assert_bad_input, logits, path};
+use crate::{assert_bad_input, path};
 
-const WEIGHTS_FILE: &str = "torch-default.onnx.data";
+pub const WEIGHTS_FILE: &str = "torch-default.onnx.data";
 
-fn bytes(name: &str) -> Vec<u8> {
+pub fn bytes(name: &str) -> Vec<u8> {
     fs::read(path(name)).unwrap()
 }
 
-fn weights() -> Vec<u8> {
+pub fn weights() -> Vec<u8> {
     fs::read(path("models/torch-default").with_file_name(WEIGHTS_FILE)).unwrap()
 }
 
-fn read_in(folder: &Path, bytes: &[u8]) -> Result<ModelFile, PolicyError> {
+pub fn read_in(folder: &Path, bytes: &[u8]) -> Result<ModelFile, PolicyError> {
     fs::write(folder.join("model.onnx"), bytes).unwrap();
     ModelFile::read(&folder.join("model.onnx"))
 }
@@ -140,44 +137,4 @@ fn the_size_limit_counts_external_weights() {
         &read_in(folder.path(), &bytes("models/torch-default")).unwrap_err(),
         &["128 MiB"],
     );
-}
-
-/// Small files, in which most bytes are structure and not weights.
-const SEEDS: [&str; 9] = [
-    "models/torch-default",
-    "fixtures/plain",
-    "fixtures/activations",
-    "fixtures/open-shapes",
-    "fixtures/scaled-gemm",
-    "fixtures/false-batch",
-    "fixtures/softmax-log",
-    "fixtures/masks-bool",
-    "fixtures/forest-named",
-];
-
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 5000,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
-    #[test]
-    fn a_mutated_model_is_run_or_refused_without_a_panic(
-        name in prop::sample::select(&SEEDS),
-        edits in prop::collection::vec((any::<Index>(), prop_oneof![0..12_u8, any::<u8>()]), 1..4),
-        cut in prop::option::weighted(0.05, any::<Index>()),
-    ) {
-        let (folder, mut model) = (tempdir().unwrap(), bytes(name));
-        fs::write(folder.path().join(WEIGHTS_FILE), weights()).unwrap();
-        for (position, byte) in edits {
-            *position.get_mut(&mut model) = byte;
-        }
-        model.truncate(cut.map_or(model.len(), |cut| cut.index(model.len())));
-        let load = |file| Model::load(&file, &Contract::new(7, 7), EngineChoice::Builtin);
-        match read_in(folder.path(), &model).and_then(load) {
-            Ok(model) => drop(logits(&model, &[0.5; 7])),
-            Err(error) => assert_bad_input(&error, &["model.onnx: "]),
-        }
-    }
 }

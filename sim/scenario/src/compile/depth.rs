@@ -21,9 +21,10 @@ fn inner_goals(behaviour: &Behaviour, goal: Goal) -> Option<(Holder, Vec<Goal>)>
             let branch = &behaviour.branches[place];
             (("branch", place), goals_of(&branch.then).chain(goals_of(&branch.otherwise)).collect())
         }
-        Goal::Weighted(place) => {
-            (("table", place), behaviour.tables[place].acts.iter().copied().map(Goal::Act).collect())
-        }
+        Goal::Weighted(place) => (
+            ("table", place),
+            behaviour.tables[place].acts.iter().copied().map(Goal::Act).collect(),
+        ),
         Goal::Utility(place) => {
             let scores = behaviour.utilities[place].scores.iter();
             (("utility", place), scores.map(|&(act, _)| Goal::Act(act)).collect())

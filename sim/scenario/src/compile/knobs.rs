@@ -87,7 +87,9 @@ impl Compiler<'_> {
             } else {
                 self.notes.warn_of_unused(
                     &key,
-                    Some("nothing reads this knob; use it in an expression or a curve, or remove it"),
+                    Some(
+                        "nothing reads this knob; use it in an expression or a curve, or remove it",
+                    ),
                 );
             }
         }

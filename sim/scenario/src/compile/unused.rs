@@ -58,7 +58,8 @@ impl Compiler<'_> {
         let unread = Some("nothing reads this; use it in an expression or a script, or remove it");
         check(Key::new("ai.memory"), file.ai.memory.keys().collect(), unread);
         check(Key::new("ai.timers"), file.ai.timers.keys().collect(), unread);
-        let message = "nothing uses this region; name it in `enters`, `leaves` or `inside()`, or remove it";
+        let message =
+            "nothing uses this region; name it in `enters`, `leaves` or `inside()`, or remove it";
         let message = Some(message).filter(|_| !hears_regions);
         check(Key::new("ai.regions"), file.ai.regions.keys().collect(), message);
         let message = "nothing gives this status; name it in `inflicts` or `grants`, or remove it";
@@ -68,7 +69,11 @@ impl Compiler<'_> {
         for (name, written) in file.enemy.kept_moves() {
             let table = Key::new("enemy.moves").at(name).at("markers");
             let message = "nothing answers this marker; name it in an interrupt, or remove it";
-            check(table, written.markers.keys().collect(), Some(message).filter(|_| !hears_markers));
+            check(
+                table,
+                written.markers.keys().collect(),
+                Some(message).filter(|_| !hears_markers),
+            );
         }
         for (name, bot) in &file.bots {
             let memory = bot.memory.iter().flat_map(|memory| memory.keys()).collect();

@@ -41,7 +41,9 @@ impl Cell {
     pub fn frames(&self, frame_rate: Option<u32>) -> Option<u32> {
         match self {
             Self::Frames(frames) => Some(*frames),
-            Self::Time(time) => Some((time.exact_ticks(frame_rate?).round() as u32).min(DUEL_TICKS)),
+            Self::Time(time) => {
+                Some((time.exact_ticks(frame_rate?).round() as u32).min(DUEL_TICKS))
+            }
             Self::Advantage(_) | Self::Value(_) => None,
         }
     }
@@ -157,7 +159,11 @@ impl Reader<'_> {
             || (has_digit(text) && !is_number(text))
         {
             let fix = "Write one number, such as 1250 or 0.25, and give a further hit its own row";
-            return Err(Refusal::Unclear(self.row.cell_error(field.column, "that is not a number", fix)));
+            return Err(Refusal::Unclear(self.row.cell_error(
+                field.column,
+                "that is not a number",
+                fix,
+            )));
         }
         let parts = if let Some(Unit::Parts(parts)) = field.unit { parts } else { 1.0 };
         Ok(self.row.number(field.column)? / parts)
@@ -186,7 +192,9 @@ impl Reader<'_> {
                 return Ok(Some(Cell::Frames(frames)));
             }
             if has_digit(text) || is_stun {
-                return Err(self.unclear(field, "that is not a number, or a notation with one meaning"));
+                return Err(
+                    self.unclear(field, "that is not a number, or a notation with one meaning")
+                );
             }
         }
         match self.amount(field, amount, own_unit) {
@@ -243,7 +251,12 @@ impl Reader<'_> {
         }
     }
 
-    fn amount(&self, field: &Field, amount: &str, own_unit: Option<Unit>) -> Result<Cell, SheetError> {
+    fn amount(
+        &self,
+        field: &Field,
+        amount: &str,
+        own_unit: Option<Unit>,
+    ) -> Result<Cell, SheetError> {
         let refuse = |objection, fix| Err(self.row.cell_error(field.column, objection, fix));
         let amount = self.row.number_within(field.column, amount)?;
         if amount < 0.0 && field.kind == Kind::Time {
@@ -280,7 +293,8 @@ impl Reader<'_> {
     /// Tekken's sheets have no `active`: `i12` is one frame, and `i12~13` is two.
     fn impact_to_active(&mut self) -> Result<(), Fault> {
         let Some(Impact { count, is_marked, .. }) = self.impact else { return Ok(()) };
-        let (cells, is_alone) = (&mut self.values.cells, self.columns.purpose == Purpose::FrameData);
+        let (cells, is_alone) =
+            (&mut self.values.cells, self.columns.purpose == Purpose::FrameData);
         let is_needed = ["on_hit", "on_block", "total"].iter().any(|key| cells.contains_key(key));
         let active = cells.get("active").map(|(cell, _)| cell.clone());
         match (active, count) {
@@ -306,7 +320,9 @@ impl Reader<'_> {
         let refuse = |text: &str| Err(Fault::mistake(self.origin, text));
         let windup = match startup {
             Cell::Frames(0) => {
-                return refuse("`startup` is 0, but it counts the first active frame. Write 1 or more");
+                return refuse(
+                    "`startup` is 0, but it counts the first active frame. Write 1 or more",
+                );
             }
             Cell::Frames(startup) => Cell::Frames(startup - 1),
             time => time,

@@ -128,8 +128,8 @@ impl Columns {
             sheet.ignore(column);
         }
         let has = |key| sheet.column(key).is_some();
-        let has_length = (has("recovery") || has("total"))
-            && (has("active") || self.is_named_by_input);
+        let has_length =
+            (has("recovery") || has("total")) && (has("active") || self.is_named_by_input);
         let has_signs = contents.iter().any(|cells| cells.has_advantage(true));
         for ((stun, figure), cells) in STUNS.into_iter().zip(contents) {
             let Some((column, (name, _))) = guessed(sheet, figure) else { continue };
@@ -176,7 +176,8 @@ impl Columns {
             if other.is_none_or(|other| other == (other_stun, Match::Exact)) {
                 return lacks(&[stun, figure]);
             }
-            self.warnings.push(format!("no column gives `{stun}` or `{figure}`, so that is left empty"));
+            self.warnings
+                .push(format!("no column gives `{stun}` or `{figure}`, so that is left empty"));
         }
         let is_timed = |it: &&Field| matches!(it.unit, Some(Unit::Milliseconds | Unit::Seconds));
         match self.fields.iter().find(is_timed) {

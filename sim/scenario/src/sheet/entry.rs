@@ -105,9 +105,11 @@ impl Entry {
                 continue;
             };
             let last = self.hits().last().unwrap_or(&self.cells);
-            let [active, recovery] = ["active", "recovery"].map(|it| self.frames(last, it, frame_rate));
+            let [active, recovery] =
+                ["active", "recovery"].map(|it| self.frames(last, it, frame_rate));
             let Some((active, recovery)) = active.zip(recovery) else {
-                let text = format!("it has an `{figure}`, but no `active` or no `recovery`. Fill them in");
+                let text =
+                    format!("it has an `{figure}`, but no `active` or no `recovery`. Fill them in");
                 return Err(Fault::unclear(&origin, text));
             };
             let frames = (active + recovery).checked_add_signed(advantage).ok_or_else(|| {

@@ -31,7 +31,15 @@ const OTHER_NAMES: [(&str, &[&str]); 11] = [
     ("on_hit", &["hitadv", "hitadvantage", "advonhit", "advantageonhit", "onhitadv", "hit"]),
     (
         "on_block",
-        &["blockadv", "blockadvantage", "advonblock", "advantageonblock", "onblockadv", "onguard", "block"],
+        &[
+            "blockadv",
+            "blockadvantage",
+            "advonblock",
+            "advantageonblock",
+            "onblockadv",
+            "onguard",
+            "block",
+        ],
     ),
 ];
 
@@ -190,7 +198,10 @@ impl<'a> Headings<'a> {
             let unit = if unit.is_empty() { None } else { Some(unit_named(&unit, kind)?) };
             let is_time = matches!(unit, Some(Unit::Milliseconds | Unit::Seconds));
             let is_exact = find_name(&[key], heading).is_some();
-            Some((key, if is_exact { Match::Exact } else { Match::Guessed { other_name, is_time } }))
+            Some((
+                key,
+                if is_exact { Match::Exact } else { Match::Guessed { other_name, is_time } },
+            ))
         })
     }
 

@@ -110,7 +110,9 @@ fn read(
         .ok()?;
     match Rows::read(&path, &text.content, &headings) {
         Ok(rows) => {
-            rows.warnings.iter().for_each(|(origin, text)| notes.warnings.add(origin.clone(), text));
+            rows.warnings
+                .iter()
+                .for_each(|(origin, text)| notes.warnings.add(origin.clone(), text));
             Some((rows, path, text.hash.clone(), sheet.frame_rate?.0))
         }
         Err(problems) => {
@@ -189,7 +191,9 @@ impl Layer<'_, '_> {
     fn warn_of(&mut self, skipped: &[(String, Fault)]) {
         let (explained, rest) = skipped.split_at(skipped.len().min(MOST_SKIPS_EXPLAINED));
         for (name, fault) in explained {
-            self.notes.warnings.add(fault.origin.clone(), format!("skipped `{name}`: {}", fault.text));
+            self.notes
+                .warnings
+                .add(fault.origin.clone(), format!("skipped `{name}`: {}", fault.text));
         }
         if let Some((_, first)) = rest.first() {
             let names = Vec::from_iter(rest.iter().map(|(name, _)| name.as_str())).join("`, `");
@@ -216,13 +220,7 @@ impl Layer<'_, '_> {
         }
     }
 
-    fn add_move(
-        &mut self,
-        key: &Key,
-        name: &str,
-        written: &mut Map<String, Value>,
-        entry: Entry,
-    ) {
+    fn add_move(&mut self, key: &Key, name: &str, written: &mut Map<String, Value>, entry: Entry) {
         if !self.notes.source.document.origins.contains_key(key) {
             self.notes.cells.insert(key.clone(), entry.origin.clone());
         }

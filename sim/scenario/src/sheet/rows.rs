@@ -15,6 +15,8 @@ use crate::problems::{Origin, Problems};
 
 /// What a spreadsheet's last row is called when it sums the others.
 const SUMS: [&str; 5] = ["total", "totals", "grand total", "sum", "average"];
+/// The warnings that say why a sheet with rows has no move. More would bury the fix.
+const MOST_REASONS: usize = 3;
 
 #[derive(Default)]
 pub(super) struct Rows {
@@ -48,7 +50,9 @@ impl Rows {
         }
         rows.warnings.extend(sheet.warning().as_ref().map(placed));
         if rows.entries.is_empty() {
-            return Err(sheet.error("no move follows the header", "Add a row for each"));
+            let reasons = rows.warnings.iter().take(MOST_REASONS).map(|it| format!("; {}", it.1));
+            let cause = format!("no move follows the header{}", String::from_iter(reasons));
+            return Err(sheet.error(cause, "Add a row for each"));
         }
         Ok(rows)
     }
@@ -66,7 +70,8 @@ impl Rows {
         }
         // A gap that cannot be read still shows that the row belongs to an earlier one.
         let gap = columns.fields.iter().find(|field| field.key == "gap");
-        let has_gap = gap.is_some_and(|it| !notation::is_empty(&notation::plain(row.text(it.column))));
+        let has_gap =
+            gap.is_some_and(|it| !notation::is_empty(&notation::plain(row.text(it.column))));
         let waits = has_gap && values.cells.get("gap").is_none_or(|(gap, _)| !gap.is_zero());
         let earlier = if name.is_empty() {
             // A spreadsheet saves a merged cell in its first row alone.

@@ -35,14 +35,19 @@ pub(super) fn text_of(
         }
         None => {
             let visible = || tabs.iter().filter(|tab| !tab.is_hidden);
-            let with_moves: Vec<_> = visible().filter(|it| may_hold_moves(it, path, headings)).collect();
+            let with_moves: Vec<_> =
+                visible().filter(|it| may_hold_moves(it, path, headings)).collect();
             if with_moves.len() > 1 {
                 let names = Vec::from_iter(with_moves.into_iter().map(shown)).join("`, `");
                 return Err(format!("it has the tabs `{names}`; choose one with {option}"));
             }
             // With none, the first tab's header gets the blame.
             let first = || visible().find(|tab| tab.csv.as_deref() != Ok(""));
-            with_moves.first().copied().or_else(first).ok_or("it is empty; add a row for each move")?
+            with_moves
+                .first()
+                .copied()
+                .or_else(first)
+                .ok_or("it is empty; add a row for each move")?
         }
     };
     match &tab.csv {

@@ -24,8 +24,34 @@ const SHAPES: [(&str, &[&str]); 4] = [
     ("windup;gap;active;recovery;hitAdv", &["4;0;3;7;+4", ";6;2;;"]),
 ];
 const PIECES: [&str; 28] = [
-    "", "0", "1", "9", "999999", "4294967296", "1e300", "-", "+", "−", "~", "(", ")", "(2)1", ",", ".",
-    " ", "i", "r", "a", "g", "f", "s", "ms", "kd", "±", "é", "İ",
+    "",
+    "0",
+    "1",
+    "9",
+    "999999",
+    "4294967296",
+    "1e300",
+    "-",
+    "+",
+    "−",
+    "~",
+    "(",
+    ")",
+    "(2)1",
+    ",",
+    ".",
+    " ",
+    "i",
+    "r",
+    "a",
+    "g",
+    "f",
+    "s",
+    "ms",
+    "kd",
+    "±",
+    "é",
+    "İ",
 ];
 
 type Edit = (Index, usize, &'static str);
@@ -39,7 +65,8 @@ fn edited(line: &str, edits: &[Edit]) -> String {
     let mut letters: Vec<_> = line.chars().collect();
     for (place, most_removed, piece) in edits {
         let start = place.index(letters.len() + 1);
-        let removed = letters[start..].iter().take(*most_removed).take_while(|it| **it != ';').count();
+        let removed =
+            letters[start..].iter().take(*most_removed).take_while(|it| **it != ';').count();
         letters.splice(start..start + removed, piece.chars());
     }
     String::from_iter(letters)

@@ -13,7 +13,7 @@ fn assert_one(found: &[String], opening: &str, words: &str) {
 /// The rule stands on line 7.
 fn with_rule(rule: &str) -> String {
     format!(
-        "[bots.own]\nmind = 'rules'\nrules = [\n{{ do = 'jab' }},\n{{ {rule} }},\n]\n[ai]\nmemory.combos = 0\ntimers.rest = '0s'"
+        "[bots.own]\nmind = 'rules'\nrules = [\n{{ do = 'jab' }},\n{{ {rule} }},\n]\n[ai]\nmemory.combos = 0\ntimers.rest = '0s'\nsteps = [{{ if = 'memory.combos + timers.rest == 0', then = [{{ act = 'swing' }}] }}]"
     )
 }
 

@@ -70,12 +70,16 @@ fn a_column_that_only_looks_like_a_known_one_is_ignored_as_it_always_was() {
         ("Recovery (ms)", "150"),
         ("cues", "2"),
     ] {
-        let scenario = load(&format!("move,active,recovery,{heading}\nslash,2,9,{cell}"), "").unwrap();
+        let scenario =
+            load(&format!("move,active,recovery,{heading}\nslash,2,9,{cell}"), "").unwrap();
         assert_eq!(enemy(&scenario), enemy(&plain), "{heading}");
         assert_eq!(scenario.warnings, [format!("m.csv: ignored the columns `{heading}`")]);
     }
-    let warnings = load("move,On Hit\nslash,+2", "").unwrap().warnings;
-    assert!(warnings[0].contains("`On Hit` gives no `hitstun` without"), "{warnings:?}");
+    let warnings = load("move,damage,On Hit\nslash,3,+2", "").unwrap().warnings;
+    let problems = load("move,On Hit\nslash,+2", "").err().unwrap();
+    for said in [warnings, problems] {
+        assert!(said[0].contains("`On Hit` gives no `hitstun` without"), "{said:?}");
+    }
 }
 
 #[test]

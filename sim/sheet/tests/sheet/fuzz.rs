@@ -12,8 +12,22 @@ const FILES: [&str; 4] = [
     "b\ta\tmove\r1e3\t \"0\"\tx\r",
 ];
 const PIECES: [&[u8]; 16] = [
-    b"", b",", b";", b"\t", b"\"", b"\n", b"\r", b" ", b"1", b".", b"-", b"e9", b"move", b"sep=",
-    b"\xff", b"\xef\xbb\xbf",
+    b"",
+    b",",
+    b";",
+    b"\t",
+    b"\"",
+    b"\n",
+    b"\r",
+    b" ",
+    b"1",
+    b".",
+    b"-",
+    b"e9",
+    b"move",
+    b"sep=",
+    b"\xff",
+    b"\xef\xbb\xbf",
 ];
 
 fn config() -> ProptestConfig {
@@ -63,7 +77,8 @@ proptest! {
         let row = row.index(rows.len());
         if is_added { rows[row].insert(cell, "3") } else { rows[row].drain(cell..=cell).for_each(drop) }
         let file = rows.iter().fold("move,a,b,c".to_owned(), |file, row| file + "\n" + &row.join(","));
-        let fault = read(file.as_bytes()).unwrap_or_else(Some);
-        prop_assert_eq!(fault.and_then(|fault| fault.line), Some(row as u64 + 2), "{}", file);
+        let (fault, line) = (read(file.as_bytes()).unwrap_or_else(Some).unwrap(), row as u64 + 2);
+        let is_named = fault.line == Some(line) || fault.cause.ends_with(&format!("on line {line}"));
+        prop_assert!(is_named, "{}: {}", file, fault);
     }
 }

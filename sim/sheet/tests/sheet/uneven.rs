@@ -18,7 +18,6 @@ fn a_row_that_may_have_slipped_is_refused_or_warned_of() {
         "move,a,b,notes\nx,1,2,\ny,1,1,2,\nz,1,2,",
         "move,a,b\nx,1,2,\ny,2,\nz,1,2,",
         "move,a,b,,\nx,1,2,,\ny,2,,\nz,1,2,,",
-        "move,a,b,notes\nx,1,2\ny,1,1,2\nz,1,2,fine",
         "move,a,b,c,d\nx,1,2\ny,2\nz,1,2",
         "move,a,b,c\n\ny,2,3",
     ] {
@@ -30,9 +29,21 @@ fn a_row_that_may_have_slipped_is_refused_or_warned_of() {
 }
 
 #[test]
+fn where_either_of_two_rows_may_have_slipped_both_are_named() {
+    for file in ["move,a,b,notes\nx,1,2\ny,1,1,2\nz,1,2,fine", "move,a,b,c\nx,1,2,7\ny,2,\nz,1,2,"]
+    {
+        let warning = read(file, true).unwrap().expect(file);
+        assert!(warning.line == Some(2) && warning.cause.ends_with("on line 3"), "{warning}");
+    }
+}
+
+#[test]
 fn a_number_pushed_among_the_notes_is_refused_outright() {
     let error = read("move,a,b,notes\nx,1,2,safe\ny 1,2,1,2,\nz,1,2,", true).unwrap_err();
-    assert_eq!(error.cause, "line 3 has 5 cells in place of 4, which pushes a number under `notes`");
+    assert_eq!(
+        error.cause,
+        "line 3 has 5 cells in place of 4, which pushes a number under `notes`"
+    );
     let most_rows = "move,a,b,notes\nx,1,2,safe\ny,1,1,2,\nz,1,1,2,";
     assert_eq!(read(most_rows, true).unwrap_err().line, Some(3));
 }

@@ -120,7 +120,8 @@ fn difference(leader: &Label, other: &Label) -> Option<&'static str> {
 
 /// The version of ONNX Runtime, if every shard names it. One of release 1 does not.
 fn shared_runtime(runtimes: &[(Option<String>, &Path)]) -> Result<Option<String>, Error> {
-    let mut known = runtimes.iter().filter_map(|(version, folder)| Some((version.as_ref()?, folder)));
+    let mut known =
+        runtimes.iter().filter_map(|(version, folder)| Some((version.as_ref()?, folder)));
     let Some((version, first)) = known.next() else { return Ok(None) };
     match known.find(|other| other.0 != version) {
         Some((other, folder)) => Err(Error::Input(format!(

@@ -108,7 +108,7 @@ fn a_model_that_breaks_a_fairness_budget_is_not_written() {
         ))
     };
     let [before, after] = tune("").pairs("unavoidable_hit_rate")[0];
-    bench.write("tuned.onnx", "earlier");
+    let earlier = bench.read("tuned.onnx");
     let run =
         tune(&format!("--set gate.limits.unavoidable_hit_rate.max={}", (before + after) / 2.0));
     assert!(
@@ -117,7 +117,7 @@ fn a_model_that_breaks_a_fairness_budget_is_not_written() {
         run.out,
         run.err
     );
-    assert_eq!(bench.read("tuned.onnx"), b"earlier");
+    assert!(bench.read("tuned.onnx") == earlier);
 }
 
 #[test]
@@ -138,7 +138,8 @@ fn a_classic_model_is_tuned_to_the_same_bytes_on_any_threads() {
 #[test]
 fn what_cannot_be_trained_is_refused_and_the_earlier_model_stays() {
     let bench = bench_with_scenarios();
-    bench.write("model.onnx", "earlier");
+    let earlier = std::fs::read(in_repository("scenarios/models/soldier.onnx")).unwrap();
+    std::fs::write(bench.path("model.onnx"), &earlier).unwrap();
     bench.write("data.csv", "mood,action\n1,idle\n");
     let cases = [
         ("finetune normal.toml --target hero.player_win_rate=0.5", "`hero` does not play"),
@@ -158,6 +159,6 @@ fn what_cannot_be_trained_is_refused_and_the_earlier_model_stays() {
     for (arguments, expected) in cases {
         let run = bench.run(&format!("{arguments} --out model.onnx"));
         assert!(run.code == 2 && run.err.contains(expected), "{arguments}: {}", run.err);
-        assert_eq!(bench.read("model.onnx"), b"earlier");
+        assert!(bench.read("model.onnx") == earlier);
     }
 }

@@ -56,7 +56,19 @@ fn collect_keys(key: String, value: &Value, keys: &mut Vec<(String, &[&str])>) {
 
 #[test]
 fn any_accepted_values_play_to_the_end() {
-    let source = Source::read(scenario("boss").as_ref()).unwrap();
+    let cases = std::env::var("SPARRING_FUZZ_SCENARIOS").map_or(64, |it| it.parse().unwrap());
+    play_extremes(
+        "boss",
+        &["novice", "expert", "parrier", "blocker", "kiter", "fast", "heavy"],
+        cases,
+    );
+    for name in ["normal", "skirmisher", "scripted"] {
+        play_extremes(name, &["novice", "expert"], cases / 8);
+    }
+}
+
+fn play_extremes(name: &str, bots: &'static [&str], cases: u32) {
+    let source = Source::read(scenario(name).as_ref()).unwrap();
     let mut keys: Vec<_> = UNSET.iter().map(|&(key, values)| (key.to_owned(), values)).collect();
     for (name, value) in
         source.compile(&Overrides::default()).unwrap().resolved.as_object().unwrap()
@@ -67,10 +79,9 @@ fn any_accepted_values_play_to_the_end() {
     }
     let change = (select(keys), any::<Index>())
         .prop_map(|((key, values), pick)| (key, pick.get(values).to_string()));
-    let bot = select(vec!["novice", "expert", "parrier", "blocker", "kiter", "fast", "heavy"]);
+    let bot = select(bots);
     // One practice duel runs the same code as nine.
     let mind = select(vec![("practice", "1"), ("practice", "0"), ("mind", "classic")]);
-    let cases = std::env::var("PROPTEST_CASES").map_or(64, |cases| cases.parse().unwrap());
     let config = Config {
         cases,
         rng_seed: RngSeed::Fixed(1),
@@ -106,5 +117,6 @@ fn any_accepted_values_play_to_the_end() {
         },
     );
     outcome.unwrap();
+    println!("{name}: {} scenarios were played", accepted.get());
     assert!(accepted.get() > 10 * u64::from(cases), "only {} were accepted", accepted.get());
 }

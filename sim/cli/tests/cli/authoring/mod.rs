@@ -5,6 +5,7 @@ mod check;
 mod contracts;
 mod extremes;
 mod shipped;
+mod silences;
 mod walk_through;
 
 use crate::sandbox::Sandbox;
