@@ -128,8 +128,9 @@ class Job:
                     on_shard(done, count)
             finally:
                 # A worker stops a shard that nobody wants. Unlike `cancel`, this waits for no scheduler.
-                for future in [*futures, bundle]:
+                for future in futures:
                     future.release()
+                bundle.release()
             folders = [str(done) for done in range(1, count + 1)]
             merge = ["merge", *folders, "--out", str(self.out.absolute())]
             merged = call(self.program, merge, Path(scratch))
