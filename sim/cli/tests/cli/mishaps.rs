@@ -140,7 +140,7 @@ fn an_interrupted_recording_leaves_no_draft() {
     let before = sandbox.files_under("training");
     let line = "record scenarios/teacher.toml --threads 1 --out training/teacher.csv --duels";
     let words = Vec::from_iter(line.split(' ').chain(["100000000"]));
-    let mut child = sandbox.command(&words).spawn().unwrap();
+    let mut child = sandbox.start(&words);
     let open_files = format!("/proc/{}/fd", child.id());
     wait_until(&mut child, || {
         let files = fs::read_dir(&open_files).into_iter().flatten().flatten();

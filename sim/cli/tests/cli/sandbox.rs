@@ -115,6 +115,14 @@ impl Sandbox {
         command
     }
 
+    /// Starts a command for [`interrupt`]. A shell starts a background job with Ctrl-C ignored, and
+    /// the command would inherit that from the tests.
+    pub fn start(&self, arguments: &[&str]) -> Child {
+        let mut command = Command::new("env");
+        command.args(["--default-signal=INT", env!("CARGO_BIN_EXE_sparring")]).args(arguments);
+        command.current_dir(self.0.path()).env("ORT_DISABLE_TELEMETRY", "1").spawn().unwrap()
+    }
+
     pub fn run(&self, arguments: &[&str]) -> Finished {
         Finished::of(&mut self.command(arguments))
     }
