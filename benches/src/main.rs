@@ -15,10 +15,9 @@ use sparring_policy::{EngineChoice, ModelFile, runtime, yardstick};
 use sparring_scenario::{Overrides, Source};
 
 const ROUNDS: usize = 21;
-/// For each of four bots.
-const DUELS: u64 = 512;
-/// A smaller run would leave ONNX Runtime's batches part empty.
-const BATCHED_DUELS: u64 = 1024;
+/// For each of four bots. In a smaller run, each person's practice would serve fewer duels than in a
+/// default one, and ONNX Runtime's batches would be part empty.
+const DUELS: u64 = 1024;
 
 fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
@@ -91,7 +90,7 @@ fn peak_megabytes() -> Result<f64, Error> {
 
 /// The same one-thread job twice at once, which shows what the machine's second core is worth.
 fn second_ns_in_two_processes() -> Result<f64, Error> {
-    let job = || measure("normal", "builtin", DUELS / 2, 1).map(|cost| cost.second_ns);
+    let job = || measure("normal", "builtin", DUELS, 1).map(|cost| cost.second_ns);
     std::thread::scope(|scope| {
         let other = scope.spawn(job);
         Ok(job()?.midpoint(other.join().expect("measuring does not panic")?) / 2.0)
@@ -111,7 +110,7 @@ fn round() -> Result<Vec<(&'static str, f64)>, Error> {
         (second_ns("boss", 1)?, second_ns("normal", 1)?, second_ns("scripted", 1)?);
     let (threads, third, processes) =
         (second_ns("normal", 2)?, second_ns("normal", 1)?, second_ns_in_two_processes()?);
-    let ort = measure("normal", "ort", BATCHED_DUELS, 1)?.second_ns;
+    let ort = measure("normal", "ort", DUELS, 1)?.second_ns;
     Ok(vec![
         ("the yardstick, in ns", yardstick),
         ("a simulated second, in yardstick calls", first / yardstick),

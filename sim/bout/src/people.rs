@@ -17,7 +17,7 @@ use crate::{Encounter, Error};
 /// number modulo 32, so this keeps each person in one block and the blocks independent.
 pub const PEOPLE_AT_ONCE: u64 = 32;
 /// Fewer would cost more practice, and more would widen the intervals. `docs/bots.md` has the trade.
-pub const DUELS_PER_PERSON: u64 = 16;
+pub const DUELS_PER_PERSON: u64 = 32;
 const DUELS_PER_COHORT: u64 = PEOPLE_AT_ONCE * DUELS_PER_PERSON;
 /// Threads work on neighbouring duels, so they seldom need more cohorts than this between them.
 const KEPT_COHORTS: usize = 16;

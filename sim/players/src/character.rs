@@ -20,7 +20,7 @@ pub struct Character {
     pub(crate) timing_drift: f64,
     /// By how much of an attack's damage one answer must beat another to be e times as likely.
     pub(crate) indifference: f64,
-    /// The standard deviation of its sense of a risk, as a share of the risk.
+    /// The standard deviation of its sense of a risk, or of an attack's worth, as a share of it.
     pub(crate) misjudgement: f64,
 }
 

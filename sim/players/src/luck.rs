@@ -31,6 +31,7 @@ pub(crate) enum Purpose {
     Stance,
     Pause,
     Patience,
+    Whim,
 }
 
 /// One random word, from which any number of others can be keyed.

@@ -127,8 +127,8 @@ impl Memory {
         let kit = &character.kit;
         let band = Band {
             attacks: Ratio::default(),
-            windup: Average::guess(USUAL_WINDUP, 0.15, 1.0),
-            harm: Average::guess(USUAL_HARM * kit.health, 0.0, 1.0),
+            windup: Average::guess(USUAL_WINDUP, 0.15, 4.0),
+            harm: Average::guess(USUAL_HARM * kit.health, 0.0, 4.0),
         };
         let ids = kit.weapons.iter().map(|it| it.deed.id);
         let last = ids.chain(kit.remedies.iter().map(|it| it.deed.id)).max();
@@ -210,9 +210,8 @@ impl Memory {
     /// What a point of damage dealt is worth, in health. It follows what the person has paid for one.
     #[inline]
     pub(crate) fn exchange_rate(&self, kit: &Kit) -> f64 {
-        /// At 0.8 the tiers win less over the shipped fights. Up to 2.3 they win about as often as at
-        /// this, but trade more and more blows that they could have dodged.
-        const FIGHTING_SPIRIT: f64 = 1.25;
+        /// With less, the tiers lose by timidity. With more, they trade blows that they could have dodged.
+        const FIGHTING_SPIRIT: f64 = 1.5;
         // They start by expecting forty of their own hits to cost a health bar and a half. However
         // well it goes, a hit keeps a third of that worth, or they would never finish the fight.
         let (taken, dealt) = (1.5 * kit.health, 40.0 * kit.staple.damage);

@@ -111,7 +111,7 @@ impl Chain {
     #[inline]
     fn after(lore: &Lore, cue_at: f64) -> Option<Self> {
         (lore.chains.above > 0.0).then(|| Self {
-            chance: lore.chains.or_guess(0.0, 0.5),
+            chance: lore.chains.or_guess(0.0, 2.0),
             cue_at: cue_at + lore.chain_cue.mean,
             per_spread: 1.0 / (lore.chain_cue.spread() + 0.05),
             windup: lore.chain_windup.mean,

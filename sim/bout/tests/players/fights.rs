@@ -2,6 +2,9 @@
 
 use std::fs;
 
+use sparring_bout::combat::MoveId;
+use sparring_bout::unstable;
+
 use crate::*;
 
 #[test]
@@ -183,6 +186,49 @@ fn a_swing_that_is_held_for_three_seconds_is_no_easier() {
             counts.enemy_hits / counts.enemy_moves
         });
         assert!(held >= quick, "{bot} is hit by {quick} and then {held} with {sets:?}");
+    }
+}
+
+/// One enemy move's hits, and its swings that came out. A stagger in the windup leaves no swing.
+struct Swings {
+    id: MoveId,
+    windup_ticks: u32,
+    start_tick: u32,
+    swings: f64,
+    hits: f64,
+}
+
+impl Observer for Swings {
+    fn stepped(&mut self, _: &State, _: [Command; 2], events: &[Event]) {
+        for event in events.iter().filter(|event| event.side == Side::Enemy) {
+            match event.kind {
+                EventKind::MoveStarted(id) if id == self.id => self.start_tick = event.tick,
+                EventKind::MoveEnded(id) if id == self.id => {
+                    self.swings += f64::from(event.tick - self.start_tick >= self.windup_ticks);
+                }
+                EventKind::Struck { strike, contact: Contact::Hit, .. } => {
+                    self.hits += f64::from(strike.move_id == self.id);
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+#[test]
+fn a_held_swing_is_no_easier_among_other_moves() {
+    for (name, bot) in ["slash", "overhead"].iter().flat_map(|name| TIERS.map(|bot| (name, bot))) {
+        let [quick, held] = ["700ms", "3s"].map(|windup| {
+            let encounter = load(EVEN_FIGHT, &[(&format!("enemy.moves.{name}.windup"), windup)]);
+            let scenario = &unstable::parts(&encounter).scenario;
+            let mut moves = scenario.builds[0].rules.fighter(Side::Enemy).moves_by_id();
+            let (id, it) = moves.find(|(_, it)| it.name == *name).unwrap();
+            let mut seen =
+                Swings { id, windup_ticks: it.windup_ticks, start_tick: 0, swings: 0.0, hits: 0.0 };
+            play(&encounter, bot, 256, &mut seen);
+            seen.hits / seen.swings
+        });
+        assert!(held >= quick, "{bot} is hit by {quick} and then {held} of each {name}");
     }
 }
 

@@ -43,7 +43,7 @@ fn a_far_duel_needs_only_its_own_persons_practice() {
 
 #[test]
 fn a_duel_is_the_same_in_any_order_on_any_thread_and_after_practice_in_lanes() {
-    let duels = [0, 1, 32, 33, 511, 512, 513, 40_000];
+    let duels = [0, 1, 32, 33, 1023, 1024, 1025, 40_000];
     let fresh = || load(EVEN_FIGHT, &[("run.bots", "casual")]);
     let alone = duels.map(|duel| digest(&fresh(), duel));
 

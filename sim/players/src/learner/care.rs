@@ -14,6 +14,9 @@ use crate::{Intent, Luck};
 const HEAL_PATIENCE: f64 = 4.0;
 /// The chance of being hit that it calls safe.
 const SAFE_CHANCE: f64 = 0.2;
+/// The share of the reckoned danger that a person expects to meet, until experience says. With all
+/// of it, those whose first heals went badly would hardly try again, and so never learn better.
+const USUAL_PUNISHMENT: f64 = 0.5;
 
 impl Learner {
     #[inline]
@@ -59,7 +62,7 @@ impl Learner {
         let outlook = Outlook::new(now, it.picture, it.character, it.memory);
         let danger = outlook.danger(outlook.band(kit, it.distance, now, deed), now);
         let chance_of_a_hit = prospects.chance_of_a_hit(it, &danger, deed, now);
-        let experience = it.memory.deeds[deed.id.index()].punishments.or_guess(1.0, 2.0);
+        let experience = it.memory.deeds[deed.id.index()].punishments.or_guess(USUAL_PUNISHMENT, 2.0);
         let chance = if it.is_threatened(it.me.place, now, now + deed.exposure) {
             1.0
         } else {

@@ -31,9 +31,11 @@ const NEUTRAL_INITIATIVE: f64 = 0.3;
 const LEAST_PROGRESS: f64 = 0.2;
 /// The share of a stagger's time that turns into further hits.
 const STAGGER_USE: f64 = 0.7;
-/// In choosing between attacks: what a further hit that one leaves room for counts as, and its own time.
+/// In choosing between attacks: what a further hit that one leaves room for counts as, its own time,
+/// and its risk once more, since a hit also costs the rest of the opening.
 const FOLLOW_ON: f64 = 0.3;
-const TIME_WEIGHT: f64 = 0.5;
+const TIME_WEIGHT: f64 = 1.25;
+const LOST_OPENING: f64 = 0.8;
 /// The share of its damage that a person expects an attack to deal, for each [`Target`].
 const USUAL_YIELDS: [f64; 4] = [0.9, 0.8, 0.7, 0.25];
 
@@ -50,6 +52,8 @@ pub(super) struct Prospects {
     pub exposure: f64,
     /// How much longer an opening seems than the player knows it to be.
     pub wishfulness: f64,
+    /// Its passing fancy for one attack over another.
+    whims: Luck,
 }
 
 /// What the player expects of a move that it starts.
@@ -74,7 +78,7 @@ impl Prospects {
     pub fn new(it: &Situation<'_>, luck: Luck) -> Self {
         let (character, memory) = (it.character, &*it.memory);
         let (dealt_rate, taken_rate) = memory.rates(&character.kit);
-        let would_answer = (1.0 - memory.failures.or_guess(0.4, 4.0)).clamp(0.5, 1.0);
+        let would_answer = (1.0 - memory.failures.or_guess(0.4, 32.0)).clamp(0.5, 1.0);
         let mood = (1.0 + character.misjudgement * luck.of(Purpose::Risk).normal()).at_least(0.1);
         let is_greedy = it.picture.episode.of(Purpose::OneMore).is_under(character.traits.greed);
         Self {
@@ -84,6 +88,7 @@ impl Prospects {
             fear: would_answer * mood,
             exposure: exposure_at(it.enemy.pose.angle_to(it.me.place), character, memory),
             wishfulness: if is_greedy { GREED_SECONDS } else { 0.0 },
+            whims: luck.of(Purpose::Whim),
         }
     }
 
@@ -221,8 +226,8 @@ impl Learner {
             return None;
         }
         let usual_share = weapon.aim
-            * it.memory.yields[target as usize].or_hunch(USUAL_YIELDS[target as usize], 12.0);
-        let share = usual_share * record.yields.or_hunch(1.0, 60.0);
+            * it.memory.yields[target as usize].or_hunch(USUAL_YIELDS[target as usize], 36.0);
+        let share = usual_share * record.yields.or_hunch(1.0, 240.0);
         let stagger = record.stagger.or_guess(weapon.hitstun, 0.5);
         let staggers = if is_reeling && lands_at < outlook.free_at {
             1.0
@@ -256,7 +261,7 @@ impl Learner {
         let zeal = (1.0 + idle * idle)
             * if has_opening { 1.0 } else { boldness(it.character.traits.initiative) };
         let risk =
-            chance_of_a_hit * record.punishments.or_hunch(1.0, 10.0) * danger.harm * prospects.fear;
+            chance_of_a_hit * record.punishments.or_hunch(1.0, 100.0) * danger.harm * prospects.fear;
         let side_effect = deed.boon.as_ref().map_or(0.0, |boon| {
             let worth = prospects.worth_of(boon);
             if it.me.has_status(boon.status) { worth.at_most(0.0) } else { worth }
@@ -276,8 +281,10 @@ impl Learner {
         let more = f64::from(by_time.at_most(by_stamina).at_most(4.0) as u32);
         let later = FOLLOW_ON * more * staple.damage
             - prospects.dealt_rate * (start_at - now + TIME_WEIGHT * time);
+        // Without it, a hair's difference in memory would decide every choice between two near equals.
+        let whim = 1.0 + it.character.misjudgement * prospects.whims.nth(place as u64).normal();
         Some(Opportunity {
-            score: worth + prospects.exchange_rate * zeal * later,
+            score: worth * whim - LOST_OPENING * risk + prospects.exchange_rate * zeal * later,
             start_at,
             gap,
             again: deed.again,
