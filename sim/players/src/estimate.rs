@@ -77,9 +77,12 @@ impl Ratio {
     #[inline]
     pub fn or_hunch(self, guess: f64, weight: f64) -> f64 {
         let surplus = self.above - guess * self.below;
-        // The square of the standard score, for draws with the variance of a fair coin.
-        let surprise = 4.0 * surplus * surplus / (self.below + 1.0);
-        self.or_guess(guess, weight / (1.0 + surprise * surprise / 16.0))
+        // The weight is divided by 1 + z⁴/16, where z is the standard score for draws with the
+        // variance of a fair coin. Multiplying all else by that instead spares two divisions.
+        let draws_squared = (self.below + 1.0) * (self.below + 1.0);
+        let evidence = draws_squared + (surplus * surplus) * (surplus * surplus);
+        let weight = weight * draws_squared;
+        (self.above * evidence + guess * weight) / (self.below * evidence + weight)
     }
 }
 

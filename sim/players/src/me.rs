@@ -105,7 +105,7 @@ impl<'a> Me<'a> {
     }
 
     /// When this move could start.
-    #[inline]
+    #[inline(always)]
     pub fn ready_at(&self, deed: &Deed) -> f64 {
         self.allowed_at(deed).at_least(self.affords_at(deed.stamina))
     }

@@ -48,7 +48,7 @@ pub(crate) struct Danger<'a> {
 }
 
 impl<'a> Outlook<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(now: f64, picture: &Picture, character: &Character, memory: &'a Memory) -> Self {
         // Whatever has not been seen to end was still going on a moment ago.
         let not_before = now - character.lag;
@@ -127,7 +127,7 @@ impl Danger<'_> {
     }
 
     /// The chance that an attack which is not seen in time lands before this time.
-    #[inline]
+    #[inline(always)]
     pub fn chance_before(&self, time: f64) -> f64 {
         let outlook = self.outlook;
         if outlook.chain.is_none()
@@ -135,11 +135,12 @@ impl Danger<'_> {
         {
             return 0.0;
         }
+        let per_four_blurs = 0.25 / self.blur;
         // The seconds in which a cue would be both unseen and soon enough, blurred since windups vary.
         let seconds_from = |from: f64| {
             let spare = time - self.windup - from.at_least(outlook.free_at);
             let blurred = (spare + self.blur).clamp(0.0, 2.0 * self.blur);
-            blurred * blurred / (4.0 * self.blur) + (spare - self.blur).at_least(0.0)
+            blurred * blurred * per_four_blurs + (spare - self.blur).at_least(0.0)
         };
         let (unseen, provoking) = (seconds_from(self.unseen_from), seconds_from(self.start_at));
         let unprompted =
@@ -153,14 +154,19 @@ impl Danger<'_> {
     }
 }
 
+/// Whether the enemy has been seen to turn so slowly that it matters which side of it one is on.
+#[inline]
+pub(crate) fn turns_slowly(memory: &Memory) -> bool {
+    memory.slowness_to_turn.or_guess(0.0, 0.25) >= 0.4
+}
+
 /// The share of the usual danger that a player faces at this angle from the enemy's facing.
 #[inline]
 pub(crate) fn exposure_at(angle: Angle, character: &Character, memory: &Memory) -> f64 {
-    let slowness = memory.slowness_to_turn.or_guess(0.0, 0.25);
-    // Under this, the enemy is round again before it matters.
-    if slowness < 0.4 {
+    if !turns_slowly(memory) {
         return 1.0;
     }
+    let slowness = memory.slowness_to_turn.or_guess(0.0, 0.25);
     let mut covered = Ratio::default();
     for lore in memory.moves.iter().filter(|lore| lore.is_attack()) {
         let covers = lore.known_swings().iter().any(|swing| {

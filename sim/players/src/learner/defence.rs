@@ -404,15 +404,11 @@ fn carry_out(it: &mut Situation<'_>, index: usize, answer: Answer) -> Plan {
         (_, Command::Block) => Intent::Block { at: answer.press_at },
         _ => Intent::StepAway { at: answer.press_at },
     };
-    let allowed_at = match answer.command {
-        Command::Start(id, _) => {
-            let mut evasions = kit.dodges.iter().chain(&kit.parries);
-            evasions
-                .find(|it| it.deed.id == id)
-                .map_or(now, |evasion| it.me.ready_at(&evasion.deed))
-        }
-        _ => now,
+    let evasion = match answer.command {
+        Command::Start(id, _) => kit.dodges.iter().chain(&kit.parries).find(|it| it.deed.id == id),
+        _ => None,
     };
+    let allowed_at = evasion.map_or(now, |evasion| it.me.ready_at(&evasion.deed));
     let press_at = answer.press_at.at_least(allowed_at);
     let Some(way) = answer.way.filter(|_| press_at <= now + 1e-6) else {
         let keeps_guard =
@@ -446,7 +442,7 @@ fn carry_out(it: &mut Situation<'_>, index: usize, answer: Answer) -> Plan {
     if way == Way::Dodge {
         it.picture.threats.retain(|it| it.due_at(place, kit) + it.span > protected_until);
     }
-    // Nothing new can be done before it stops protecting, and seldom before the move ends.
-    let until = if it.picture.threats.is_empty() { protected_until } else { now };
+    let again_at = now + evasion.map_or(0.0, |evasion| evasion.deed.again);
+    let until = if it.picture.threats.is_empty() { again_at } else { now };
     Plan::new(answer.command, until, intent)
 }

@@ -10,7 +10,7 @@ use crate::estimate::Bounded;
 use crate::kit::{Boon, Deed, Weapon};
 use crate::luck::Purpose;
 use crate::memory::Target;
-use crate::outlook::{Danger, Outlook, exposure_at};
+use crate::outlook::{Danger, Outlook, exposure_at, turns_slowly};
 use crate::picture::{Attack, Doing};
 use crate::space::Point;
 use crate::{Intent, Luck};
@@ -86,7 +86,11 @@ impl Prospects {
             dealt_rate,
             taken_rate,
             fear: would_answer * mood,
-            exposure: exposure_at(it.enemy.pose.angle_to(it.me.place), character, memory),
+            exposure: if turns_slowly(memory) {
+                exposure_at(it.enemy.pose.angle_to(it.me.place), character, memory)
+            } else {
+                1.0
+            },
             wishfulness: if is_greedy { GREED_SECONDS } else { 0.0 },
             whims: luck.of(Purpose::Whim),
         }
