@@ -13,6 +13,10 @@ const WALL_ROUNDS: usize = 8;
 /// The fastest body can travel this long from the wall before its position overflows.
 const LONGEST_STRIDE_TICKS: u32 =
     ((i32::MAX - limits::LENGTH_UM) / limits::SPEED_UM_PER_TICK) as u32;
+/// The ticks of contact whose turning is worked out together.
+const CONTACT_STRIDE_TICKS: usize = 24;
+/// More than rounding can move a body when two are parted.
+const PARTING_ERROR_UM: i64 = 32;
 
 /// Both bodies travelling straight for some ticks.
 struct Path {
@@ -40,7 +44,7 @@ impl State {
     fn resolve_collisions(&mut self, rules: &Rules) {
         self.keep_inside_wall(rules);
         if self.is_overlapping(rules) {
-            self.separate(rules);
+            self.separate::<true>(rules);
         }
     }
 
@@ -81,11 +85,65 @@ impl State {
     }
 
     #[inline(never)]
-    fn glide_by_ticks(&mut self, rules: &Rules, ticks: u32) {
+    fn glide_by_ticks(&mut self, rules: &Rules, mut ticks: u32) {
+        while ticks > 0 {
+            let stride = ticks.min(CONTACT_STRIDE_TICKS as u32);
+            if !self.slide_in_the_open(rules, stride) {
+                self.slide_anywhere(rules, stride);
+            }
+            ticks -= stride;
+        }
+    }
+
+    #[inline(never)]
+    fn slide_anywhere(&mut self, rules: &Rules, ticks: u32) {
         for _ in 0..ticks {
             self.move_bodies(rules);
             self.turn_bodies(1);
         }
+    }
+
+    /// The same for bodies that may push each other but cannot reach the wall. They are parted along
+    /// the line between them, which does not turn it. False, with nothing done, for any others.
+    #[inline(always)]
+    fn slide_in_the_open(&mut self, rules: &Rules, ticks: u32) -> bool {
+        let most_um = |it: Vector| i64::from(it.x).abs() + i64::from(it.y).abs() + PARTING_ERROR_UM;
+        let drift = self.bodies[1].velocity - self.bodies[0].velocity;
+        let (drift_um, contact_um) = (most_um(drift), i64::from(contact_distance_um(rules)));
+        let stays_inside = |side: Side| {
+            let body = self.body(side);
+            let travel_um = (most_um(body.velocity) + drift_um) * i64::from(ticks);
+            let spare_um = i64::from(room_um(rules, side)) - travel_um;
+            (spare_um > 0) & body.position.is_within(spare_um.max(0) as i32)
+        };
+        let is_gentle = (2 * drift_um < contact_um) & !self.is_overlapping(rules);
+        if !(is_gentle & stays_inside(Side::Player) & stays_inside(Side::Enemy)) {
+            return false;
+        }
+
+        let (mut offsets, mut swept) = ([Vector::ZERO; CONTACT_STRIDE_TICKS], 0);
+        let offsets = &mut offsets[..ticks as usize];
+        for offset in &mut *offsets {
+            swept = self.offset(Side::Player).cross(drift).abs().max(swept);
+            for body in &mut self.bodies {
+                body.position = body.position + body.velocity;
+            }
+            if self.is_overlapping(rules) {
+                self.separate::<false>(rules);
+            }
+            *offset = self.offset(Side::Player);
+        }
+        // A tick turns the line by under 30°, and such an angle is under 1.05 times its sine.
+        let nearest_squared = contact_um * (contact_um - drift_um) / 16 * 15;
+        if self.both_catch_up(swept + PARTING_ERROR_UM * contact_um, nearest_squared, ticks) {
+            self.turn_bodies(ticks);
+        } else {
+            for offset in offsets {
+                self.bearing = offset.direction();
+                self.turn_to_bearing(1);
+            }
+        }
+        true
     }
 
     /// The bodies' path over these ticks, unless they would touch the wall or each other.
@@ -119,15 +177,20 @@ impl State {
     /// bearing stands still, or if each body that turns at all is sure to have caught up with it.
     #[inline]
     fn turns_are_foreseen(&self, path: &Path, ticks: u32) -> bool {
-        // The bearing turns fastest where the bodies are nearest: by `swept / nearest²` radians a tick.
-        let outrun = i128::from(path.swept) * i128::from(ANGLE_PER_RADIAN * i64::from(ticks));
+        (path.drift == Vector::ZERO) | self.both_catch_up(path.swept, path.nearest_squared, ticks)
+    }
+
+    /// For a bearing that turns by at most `swept / nearest_squared` radians a tick.
+    #[inline]
+    fn both_catch_up(&self, swept: i64, nearest_squared: i64, ticks: u32) -> bool {
+        let outrun = i128::from(swept) * i128::from(ANGLE_PER_RADIAN * i64::from(ticks));
         let catches_up = |side: Side| {
             let turn_per_tick = i64::from(self.body(side).turn_per_tick);
             let lag = i64::from(self.relative_bearing(side).magnitude());
             let spare = (turn_per_tick - DIRECTION_ERROR) * i64::from(ticks) - lag;
-            (turn_per_tick == 0) | (outrun <= i128::from(spare) * i128::from(path.nearest_squared))
+            (turn_per_tick == 0) | (outrun <= i128::from(spare) * i128::from(nearest_squared))
         };
-        (path.drift == Vector::ZERO) | (catches_up(Side::Player) & catches_up(Side::Enemy))
+        catches_up(Side::Player) & catches_up(Side::Enemy)
     }
 
     #[inline(always)]
@@ -161,7 +224,8 @@ impl State {
 
     /// Each body gives way by as much as it was advancing, so that walking shoves nobody. Where
     /// the wall forbids that, the body with more room gives way.
-    fn separate(&mut self, rules: &Rules) {
+    #[inline(always)]
+    fn separate<const MAY_MEET_WALL: bool>(&mut self, rules: &Rules) {
         let offset = self.offset(Side::Player);
         let distance_um = offset.length_um();
         let [player, enemy] = &self.bodies;
@@ -173,6 +237,9 @@ impl State {
             are_advancing => are_advancing.map(i32::from),
         };
         self.give_way(rules, distance_um, advances);
+        if MAY_MEET_WALL {
+            self.keep_inside_wall(rules);
+        }
         if self.is_overlapping(rules) {
             self.separate_at_the_wall(rules);
         }
@@ -188,10 +255,11 @@ impl State {
                 Side::BOTH.map(|side| room_um(rules, side) - self.body(side).position.length_um());
             let distance_um = self.offset(Side::Player).length_um();
             self.give_way(rules, distance_um, [(player > enemy).into(), (enemy > player).into()]);
+            self.keep_inside_wall(rules);
         }
     }
 
-    /// Parts the bodies in these shares, or evenly if both are zero, as far as the wall allows.
+    /// Parts the bodies in these shares, or evenly if both are zero.
     #[inline(always)]
     fn give_way(&mut self, rules: &Rules, mut distance_um: i32, shares: [i32; 2]) {
         let mut offset = self.offset(Side::Player);
@@ -214,7 +282,6 @@ impl State {
         let [player, enemy] = &mut self.bodies;
         player.position = player.position - player_part;
         enemy.position = enemy.position + enemy_part;
-        self.keep_inside_wall(rules);
     }
 }
 
