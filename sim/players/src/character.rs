@@ -55,7 +55,7 @@ impl Character {
 
     /// The duels that a person of this skill has played before, unless the scenario says.
     pub fn usual_practice(skill: f64) -> u32 {
-        (1.5 + 8.0 * skill.clamp(0.0, 1.0)) as u32
+        (2.0 + 3.5 * skill.clamp(0.0, 1.0)) as u32
     }
 
     #[inline]

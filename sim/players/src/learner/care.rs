@@ -62,7 +62,8 @@ impl Learner {
         let outlook = Outlook::new(now, it.picture, it.character, it.memory);
         let danger = outlook.danger(outlook.band(kit, it.distance, now, deed), now);
         let chance_of_a_hit = prospects.chance_of_a_hit(it, &danger, deed, now);
-        let experience = it.memory.deeds[deed.id.index()].punishments.or_guess(USUAL_PUNISHMENT, 2.0);
+        let experience =
+            it.memory.deeds[deed.id.index()].punishments.or_guess(USUAL_PUNISHMENT, 2.0);
         let chance = if it.is_threatened(it.me.place, now, now + deed.exposure) {
             1.0
         } else {

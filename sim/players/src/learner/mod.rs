@@ -13,7 +13,7 @@ use crate::me::Me;
 use crate::picture::Picture;
 use crate::sight::Glimpse;
 use crate::{Character, Intent, Memory};
-use offence::Prospects;
+use offence::{Prospects, Resolve};
 
 /// All that the mind has to go on.
 pub(crate) struct Situation<'a> {
@@ -48,6 +48,7 @@ impl Plan {
 #[derive(Clone, Debug)]
 pub(crate) struct Learner {
     intent: Intent,
+    resolve: Option<Resolve>,
     /// Until when it will look for a safe moment to heal.
     healing_by: Option<f64>,
     /// When it set out to get behind the enemy.
@@ -60,6 +61,7 @@ impl Learner {
     pub fn new() -> Self {
         Self {
             intent: Intent::Wait,
+            resolve: None,
             healing_by: None,
             flanking_since: None,
             inflicted_until: Default::default(),

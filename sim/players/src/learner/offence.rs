@@ -19,6 +19,8 @@ use crate::{Intent, Luck};
 pub(super) const RANGE_MARGIN: f64 = 0.2;
 /// An attack that cannot start within this time is not yet worth a thought.
 const HORIZON: f64 = 1.0;
+/// An attack that it has settled on is weighed again if it cannot start within this time of the plan.
+const RESOLVE_SECONDS: f64 = 0.15;
 /// Greed makes an opening seem this much longer: the one swing too many.
 const GREED_SECONDS: f64 = 0.45;
 /// Each time that this long passes with no damage dealt, a hit is worth as much again.
@@ -57,7 +59,7 @@ pub(super) struct Prospects {
 }
 
 /// What the player expects of a move that it starts.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Wager {
     pub id: MoveId,
     pub chance_of_a_hit: f64,
@@ -71,6 +73,15 @@ struct Opportunity {
     gap: f64,
     again: f64,
     wager: Wager,
+}
+
+/// An attack that the player has settled on, and is waiting or stepping in for.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Resolve {
+    wager: Wager,
+    /// It holds until this time, unless the enemy is seen to do something new.
+    until: f64,
+    episode: Luck,
 }
 
 impl Prospects {
@@ -129,7 +140,45 @@ impl Prospects {
     }
 }
 
+impl Wager {
+    #[inline]
+    fn start(self, until: f64) -> Choice {
+        let command = Command::Start(self.id, Angle::ZERO);
+        Choice { plan: Plan::new(command, until, Intent::Attack(self.id)), wager: Some(self) }
+    }
+}
+
+impl Resolve {
+    /// The attack, if it can start now and all is as the player expected.
+    #[inline]
+    fn carry_out(self, it: &Situation<'_>) -> Option<Choice> {
+        let (now, weapon) = (it.me.now, &it.character.kit.weapons[self.wager.attack?.0]);
+        let holds = now <= self.until
+            && self.episode == it.picture.episode
+            && it.picture.threats.is_empty()
+            && !it.enemy.is_blocking
+            && it.range_and_gap(weapon).1 <= 0.0
+            && it.me.ready_at(&weapon.deed) <= now + 1e-6;
+        holds.then(|| self.wager.start(now + weapon.deed.again))
+    }
+}
+
 impl Situation<'_> {
+    /// A step of one metre toward the enemy.
+    #[inline]
+    fn toward(&self) -> Point {
+        (self.enemy.pose.place - self.me.place) * (1.0 / self.distance)
+    }
+
+    /// The distance from which the player means to use a weapon, and how much nearer it must get.
+    #[inline]
+    fn range_and_gap(&self, weapon: &Weapon) -> (f64, f64) {
+        let receding = self.enemy.velocity.dot(self.toward()).at_least(0.0);
+        let range = (weapon.range - RANGE_MARGIN.at_most(weapon.range / 8.0))
+            .at_least(self.character.kit.contact + 0.01);
+        (range, self.distance + receding * weapon.deed.windup.at_most(0.3) - range)
+    }
+
     /// Whether a strike that the player has seen coming would catch it at this place between these times.
     #[inline]
     pub(super) fn is_threatened(&self, place: Point, from: f64, until: f64) -> bool {
@@ -145,8 +194,11 @@ impl Situation<'_> {
 impl Learner {
     /// The best attack, or a step toward making it, if any is worth its risk.
     #[inline]
-    pub(super) fn attack(&self, it: &Situation<'_>, prospects: &Prospects) -> Option<Choice> {
+    pub(super) fn attack(&mut self, it: &Situation<'_>, prospects: &Prospects) -> Option<Choice> {
         let now = it.me.now;
+        if let Some(choice) = self.resolve.take().and_then(|resolve| resolve.carry_out(it)) {
+            return Some(choice);
+        }
         let mut outlook = Outlook::new(now, it.picture, it.character, it.memory);
         if !matches!(it.picture.doing, Doing::Nothing) {
             outlook.free_at += prospects.wishfulness;
@@ -161,13 +213,12 @@ impl Learner {
         }
         let Opportunity { start_at, gap, again, wager, .. } = best?;
         let intent = Intent::Prepare(wager.id);
-        Some(if start_at <= now + 1e-6 {
-            let command = Command::Start(wager.id, Angle::ZERO);
-            Choice {
-                plan: Plan::new(command, now + again, Intent::Attack(wager.id)),
-                wager: Some(wager),
-            }
-        } else if gap > 0.0 && it.me.is_free() {
+        if start_at <= now + 1e-6 {
+            return Some(wager.start(now + again));
+        }
+        let (until, episode) = (start_at + RESOLVE_SECONDS, it.picture.episode);
+        self.resolve = Some(Resolve { wager, until, episode });
+        Some(if gap > 0.0 && it.me.is_free() {
             footwork::close_in(it, gap, true, intent).into()
         } else {
             let until = if gap > 0.0 { it.me.free_at() } else { start_at };
@@ -199,11 +250,7 @@ impl Learner {
         if ready_at > now + HORIZON {
             return None;
         }
-        let toward = (it.enemy.pose.place - it.me.place) * (1.0 / it.distance);
-        let receding = it.enemy.velocity.dot(toward).at_least(0.0) * deed.windup.at_most(0.3);
-        let range =
-            (weapon.range - RANGE_MARGIN.at_most(weapon.range / 8.0)).at_least(kit.contact + 0.01);
-        let gap = it.distance + receding - range;
+        let (range, gap) = it.range_and_gap(weapon);
         let start_at = if gap > 0.0 {
             ready_at.at_least(it.me.free_at() + gap / kit.top_speed)
         } else {
@@ -213,7 +260,8 @@ impl Learner {
         let lands_at = start_at + deed.windup + distance * weapon.flight_per_metre;
         if !it.picture.threats.is_empty() {
             let advance = (gap.at_least(0.0) + weapon.lunge).at_most(it.distance - kit.contact);
-            if it.is_threatened(it.me.place + toward * advance, now, start_at + deed.exposure) {
+            if it.is_threatened(it.me.place + it.toward() * advance, now, start_at + deed.exposure)
+            {
                 return None;
             }
         }
@@ -264,8 +312,10 @@ impl Learner {
         let has_opening = start_at - it.character.reaction < outlook.free_at;
         let zeal = (1.0 + idle * idle)
             * if has_opening { 1.0 } else { boldness(it.character.traits.initiative) };
-        let risk =
-            chance_of_a_hit * record.punishments.or_hunch(1.0, 100.0) * danger.harm * prospects.fear;
+        let risk = chance_of_a_hit
+            * record.punishments.or_hunch(1.0, 100.0)
+            * danger.harm
+            * prospects.fear;
         let side_effect = deed.boon.as_ref().map_or(0.0, |boon| {
             let worth = prospects.worth_of(boon);
             if it.me.has_status(boon.status) { worth.at_most(0.0) } else { worth }
@@ -318,6 +368,7 @@ impl Learner {
         let record = &mut it.memory.deeds[wager.id.index()];
         record.punishments.below += wager.chance_of_a_hit;
         let Some((place, target, usual_share)) = wager.attack else {
+            self.resolve = None;
             self.healing_by = None;
             return;
         };
