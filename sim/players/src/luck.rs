@@ -32,6 +32,7 @@ pub(crate) enum Purpose {
     Pause,
     Patience,
     Whim,
+    Impatience,
 }
 
 /// One random word, from which any number of others can be keyed.

@@ -144,7 +144,7 @@ fn with_flat_curves_the_aggression_feature_alone_raises_the_attack_rate() {
         let (normal, flat) = (scenario("normal"), flat.join("\n"));
         let text = format!("format = 1\nextends = {normal:?}\nknobs.aggression = {aggression}\n[curves.aggression]\n{flat}");
         sandbox.write("flat.toml", text);
-        sandbox.ok(&["run", "flat.toml", "--duels", "200", "--out", "out"]);
+        sandbox.ok(&["run", "flat.toml", "--duels", "1000", "--out", "out"]);
         sandbox.metric("out", "enemy_attacks_per_minute")
     });
     assert!((0..4).all(|bot| calm[bot] + 0.5 < normal[bot] && normal[bot] + 0.5 < fierce[bot]));

@@ -20,6 +20,8 @@ const MARGIN: f64 = 0.25;
 const LATE_PRESS: f64 = 0.07;
 /// Each time that a windup lasts this long, the player is tempted anew to get a hit in first.
 const TEMPTATION: f64 = 0.7;
+/// A later temptation is this many times as hard to resist as the first.
+const LATER_TEMPTATION: f64 = 1.5;
 /// A strike that is due this long after an answer stops protecting needs another.
 const SECOND_WIND: f64 = 0.3;
 /// The taste for stepping away, beside the weights of the other answers, before `keep_away` is added.
@@ -76,6 +78,11 @@ impl Learner {
         it.picture.threats.retain(|threat| {
             now + 1e-6 < threat.answer.map_or_else(|| over_at(threat), |answer| answer.end_at)
         });
+        if let Some(&first) = it.picture.threats.first()
+            && loses_patience(it, &first)
+        {
+            it.picture.threats.retain(|other| other.cue_at != first.cue_at);
+        }
         let threats = &it.picture.threats;
         let matters = |threat: &Threat| threat.answer.is_some() || threat.zone.covers(place);
         let soonest = (0..threats.len())
@@ -232,13 +239,30 @@ impl Learner {
 /// Whether it sees the attack, and reckons that it can get one more in first.
 fn is_greedy(it: &mut Situation<'_>, threat: &Threat) -> bool {
     let greed = it.character.traits.greed;
-    let temptations = ((threat.out_at - threat.cue_at) / TEMPTATION).at_least(1.0);
+    let later = ((threat.out_at - threat.cue_at) / TEMPTATION - 1.0).at_least(0.0);
+    let temptations = 1.0 + LATER_TEMPTATION * later;
     let is_tempted = it.distance <= it.character.kit.staple.range
         && it.me.stamina >= it.character.kit.staple.stamina
         && it.picture.episode.of(Purpose::Greed).is_under(greed * greed * temptations);
     let Some(this) = it.picture.use_of(threat.cue_at) else { return false };
     this.was_greedy |= is_tempted && !this.was_planned;
     this.was_greedy
+}
+
+/// Whether it has answered a long windup too early, and now takes the rest of it for an opening.
+#[inline]
+fn loses_patience(it: &mut Situation<'_>, threat: &Threat) -> bool {
+    let is_tempted = threat.out_at - it.me.now > TEMPTATION
+        && threat.index == 0
+        && threat.answer.is_none()
+        && it.picture.episode.of(Purpose::Impatience).is_under(it.character.traits.greed);
+    match it.picture.use_of(threat.cue_at) {
+        Some(this) if is_tempted && this.answered_until.is_some() => {
+            this.was_greedy = true;
+            true
+        }
+        _ => false,
+    }
 }
 
 /// Draws one of the options by its worth and the player's tastes, and gives the time that choosing takes.

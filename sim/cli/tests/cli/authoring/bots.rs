@@ -42,7 +42,12 @@ fn win_rates_rise_with_skill_and_fall_with_one_trait_set_by_hand() {
 fn each_style_fights_in_its_own_way() {
     let styles = ["dodger", "parrier", "blocker", "masher", "kiter"];
     let sandbox = Sandbox::new();
-    sandbox.play("boss", 100, "out", &["--bots", &styles.join(",")]);
+    sandbox.play(
+        "boss",
+        100,
+        "out",
+        &["--bots", &styles.join(","), "--set", "player.block_damage=0.1"],
+    );
     let per_second = |moves: &[&str]| {
         styles.map(|bot| {
             let uses = moves.iter().map(|name| {
