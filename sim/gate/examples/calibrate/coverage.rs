@@ -9,6 +9,8 @@ use crate::pool::{self, DEFAULT_DUELS, Pool, Store};
 use crate::{luck, mark, percent};
 
 const RUNS: usize = 1000;
+/// Small drawn runs are cheap, and this many put a coverage within 0.3 points in place of 0.8.
+const SMALL_DRAWN_RUNS: usize = 10_000;
 /// The duels of a small run: the most whole blocks that let the runs share no duel.
 const SMALL: usize = 160;
 /// Events are plentiful if a run expects this many duels with one. A share needs as many without.
@@ -21,26 +23,36 @@ pub fn measure(store: &Store) -> Result<bool, Error> {
     let rarely_hit = [store.pool(&Variant::flawless("normal"))?];
     let hits = rarely_hit[0].column("unavoidable_hit_rate").0;
     let hits = pool::sums(hits, 0..hits.len()).total_y() as f64 / hits.len() as f64;
-    println!("{RUNS} runs each. The rarely hit bot takes {hits:.3} hits a duel");
+    println!("The rarely hit bot takes {hits:.3} hits a duel");
 
     let apart = |_, run| (run * SMALL..(run + 1) * SMALL).collect();
     let drawn = |size, run| pool::draw(size, "coverage", run);
     let drawn_small = |size, run| drawn(size, run)[..SMALL].to_vec();
     let are_met = [
-        report(&format!("normal, separate runs of {SMALL}"), &normal, apart),
-        report(&format!("normal, drawn runs of {DEFAULT_DUELS}"), &normal, drawn),
-        report(&format!("combos, drawn runs of {DEFAULT_DUELS}"), &combos, drawn),
-        report(&format!("rarely hit, drawn runs of {DEFAULT_DUELS}"), &rarely_hit, drawn),
-        report(&format!("rarely hit, drawn runs of {SMALL}"), &rarely_hit, drawn_small),
+        report(&format!("normal, separate runs of {SMALL}"), &normal, RUNS, apart),
+        report(&format!("normal, drawn runs of {DEFAULT_DUELS}"), &normal, RUNS, drawn),
+        report(&format!("combos, drawn runs of {DEFAULT_DUELS}"), &combos, RUNS, drawn),
+        report(&format!("rarely hit, drawn runs of {DEFAULT_DUELS}"), &rarely_hit, RUNS, drawn),
+        report(
+            &format!("rarely hit, drawn runs of {SMALL}"),
+            &rarely_hit,
+            SMALL_DRAWN_RUNS,
+            drawn_small,
+        ),
     ];
     Ok(are_met.iter().all(|&is_met| is_met))
 }
 
-fn report(title: &str, pools: &[Pool], duels_of: impl Fn(usize, usize) -> Vec<usize>) -> bool {
+fn report(
+    title: &str,
+    pools: &[Pool],
+    runs: usize,
+    duels_of: impl Fn(usize, usize) -> Vec<usize>,
+) -> bool {
     let (mut plentiful, mut rare, mut is_met) = (Vec::new(), Vec::new(), true);
     for pool in pools {
         let size = pool.column(&pool.metrics[0].0).0.len();
-        let runs: Vec<_> = (0..RUNS).map(|run| duels_of(size, run)).collect();
+        let runs: Vec<_> = (0..runs).map(|run| duels_of(size, run)).collect();
         let duels = runs[0].len();
         for (metric, _) in &pool.metrics {
             let (column, scale) = pool.column(metric);
