@@ -3,10 +3,13 @@ export ORT_DISABLE_TELEMETRY := "1"
 sparring := "cargo run --release --quiet --"
 gated := "scenarios/normal.toml scenarios/boss.toml"
 # `train` and `retrains` share these, so that a retrain follows the same recipe.
-# A student must guess at any state that it never saw, so some bots block and a second soldier is short of breath.
+# A student must guess at any state that it never saw, so some bots block, a second soldier is short of breath,
+# and a third is also slow to turn, which puts the bots at its back.
 teach := "target/debug/sparring record scenarios/teacher.toml --set bots.casual.style=blocker"
 record := teach + " --duels 800"
 record_winded := teach + " --duels 300 --set bots.expert.style=blocker --set enemy.stamina_regen=4"
+slow_turns := " --set enemy.turn_speed=25 --set enemy.moves.slash.tracking_speed=25 --set enemy.moves.overhead.tracking_speed=25"
+record_slow := teach + " --duels 250 --set enemy.stamina_regen=6" + slow_turns
 imitate := "target/debug/sparring-train imitate"
 build_trainer := "cargo build --quiet -p sparring -p sparring-train"
 shipped_model := "scenarios/models/soldier.onnx"
@@ -47,8 +50,9 @@ retrains count="20" at_once="1":
         [ -f "$kept/SEED.onnx" ] && exit
         {{ record }} --seed SEED --out "$kept/SEED.csv" > "$kept/SEED.log"
         {{ record_winded }} --seed SEED --out "$kept/SEED-winded.csv" >> "$kept/SEED.log"
-        {{ imitate }} "$kept/SEED.csv" "$kept/SEED-winded.csv" --seed SEED --out "$kept/SEED.onnx" >> "$kept/SEED.log" 2>&1
-        rm "$kept/SEED.csv" "$kept/SEED-winded.csv"
+        {{ record_slow }} --seed SEED --out "$kept/SEED-slow.csv" >> "$kept/SEED.log"
+        {{ imitate }} "$kept"/SEED{,-winded,-slow}.csv --seed SEED --out "$kept/SEED.onnx" >> "$kept/SEED.log" 2>&1
+        rm "$kept"/SEED{,-winded,-slow}.csv
         echo "trained SEED"'
     failed=0
     for seed in $seeds; do
@@ -98,5 +102,6 @@ train:
     {{ build_trainer }}
     {{ record }} --out reports/teacher.csv
     {{ record_winded }} --out reports/teacher-winded.csv
-    {{ imitate }} reports/teacher.csv reports/teacher-winded.csv --out {{ shipped_model }} \
+    {{ record_slow }} --out reports/teacher-slow.csv
+    {{ imitate }} reports/teacher.csv reports/teacher-winded.csv reports/teacher-slow.csv --out {{ shipped_model }} \
         --scenario scenarios/normal.toml --teacher scenarios/teacher.toml
