@@ -69,14 +69,13 @@ fn a_doubtful_export_gets_a_warning() {
 
 #[test]
 fn a_row_with_a_cell_too_many_or_too_few_is_refused_with_its_line() {
-    let rows = Vec::from_iter(PLAIN.lines());
-    for row in 1..rows.len() {
-        let cells = Vec::from_iter(rows[row].split(','));
+    for (row, line) in PLAIN.lines().enumerate().skip(1) {
+        let cells = Vec::from_iter(line.split(','));
         for cell in 0..cells.len() {
             let fewer = [&cells[..cell], &cells[cell + 1..]].concat();
             let more = [&cells[..cell], &["7"], &cells[cell..]].concat();
             for shifted in [fewer, more] {
-                let text = PLAIN.replace(rows[row], &shifted.join(","));
+                let text = PLAIN.replace(line, &shifted.join(","));
                 let error = csv(&text).err().expect(&text);
                 assert!(error.starts_with(&format!("play.csv, line {}: ", row + 1)), "{error}");
             }
