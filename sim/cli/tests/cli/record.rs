@@ -142,7 +142,7 @@ fn with_flat_curves_the_aggression_feature_alone_raises_the_attack_rate() {
     let [calm, normal, fierce] = [0.0, 0.5, 1.0].map(|aggression| {
         let flat = ["enemy_waits", "enemy_recovery", "enemy_cooldowns"].map(|stat| format!("{stat} = [1, 1]"));
         let (normal, flat) = (scenario("normal"), flat.join("\n"));
-        let text = format!("format = 1\nextends = {normal:?}\nknobs.aggression = {aggression}\n[curves.aggression]\n{flat}");
+        let text = format!("format = 2\nextends = {normal:?}\nknobs.aggression = {aggression}\n[curves.aggression]\n{flat}");
         sandbox.write("flat.toml", text);
         sandbox.ok(&["run", "flat.toml", "--duels", "1000", "--out", "out"]);
         sandbox.metric("out", "enemy_attacks_per_minute")
