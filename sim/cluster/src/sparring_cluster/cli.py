@@ -60,8 +60,7 @@ def _connect(cluster: str | LocalCluster) -> Client:
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     # Dask logs a traceback for each failure that is reported below in a sentence.
-    for name in ("distributed", "tornado", "asyncio"):
-        logging.getLogger(name).setLevel(logging.CRITICAL)
+    logging.disable(logging.ERROR)
     try:
         job = Job.check(options.command, options.sparring)
         print(job.warnings, end="", file=sys.stderr)

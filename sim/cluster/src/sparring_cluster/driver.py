@@ -37,6 +37,8 @@ def local_cluster(workers: int | None = None) -> LocalCluster:
         dashboard_address=None,
         # Workers would print a traceback for each failure that the driver reports in a sentence.
         silence_logs=logging.CRITICAL,
+        # A terminal sends Ctrl-C to the workers too. The driver stops them in good order.
+        preload=["import signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"],
         # Without these, the scheduler would still serve its status pages on every interface.
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
     )
