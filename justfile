@@ -75,7 +75,8 @@ weaknesses *names:
 
 # Feed each of our parsers this many fuzzed inputs, and play random legal scenarios, with overflow checks on
 fuzz inputs="1000000" scenarios="1000":
-    SPARRING_FUZZ_CASES={{ inputs }} cargo test --workspace --tests fuzz::
+    SPARRING_FUZZ_CASES={{ inputs }} cargo test --workspace --tests fuzz:: \
+        --config profile.dev.package.sparring-telemetry.opt-level=3
     SPARRING_FUZZ_SCENARIOS={{ scenarios }} cargo test --workspace --test cli extremes:: -- --nocapture
 
 # Run every test
