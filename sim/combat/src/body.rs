@@ -1,8 +1,13 @@
 //! One fighter's part of the state.
 
+use crate::boost::Effort;
+use crate::buffer::Kept;
+use crate::gauge::Gauge;
+use crate::hold::Holding;
+use crate::occasion::Recent;
 use crate::{
-    Angle, Command, ControlLoss, Fighter, MoveId, Rules, Side, StatusEffect, StatusId, Vector,
-    limits,
+    Angle, Command, ControlLoss, Fighter, MoveId, RootMotion, Rules, Side, StatusEffect, StatusId,
+    Vector, limits,
 };
 
 /// What a fighter is doing.
@@ -35,8 +40,10 @@ pub enum Hindrance {
     Cooldown,
     /// The fighter has too little stamina.
     Stamina,
-    /// The move is a riposte, and the opponent has not just been parried.
+    /// The move is a riposte, a counter or a part of a string, and this is not its moment.
     NoOpening,
+    /// Hit-stop has frozen both fighters.
+    Frozen,
 }
 
 /// A fighter as it stands before the next tick.
@@ -59,13 +66,21 @@ pub struct Body {
     pub since_tick: u32,
     /// The first tick after its move or stun, or after the last one.
     pub free_tick: u32,
-    /// Whether its stun came from being parried, which invites a riposte.
+    /// Whether its stun came from a parry or a broken stance, which invites a riposte.
     pub is_exposed: bool,
     /// When it was last hit.
     pub last_hit_tick: Option<u32>,
     /// The first free tick after its present or last loss of control.
     pub control_tick: Option<u32>,
 
+    /// The tick from which its move's own ticks count. Holds and hit-stop put it off.
+    pub(crate) zero_tick: u32,
+    /// Its move stands still until this tick.
+    pub(crate) resume_tick: u32,
+    pub(crate) holding: Holding,
+    pub(crate) effort: Effort,
+    pub(crate) recent: Recent,
+    pub(crate) kept: Option<Kept>,
     pub(crate) command: Command,
     pub(crate) turn_per_tick: u16,
     pub(crate) dodge_direction: Angle,
@@ -75,6 +90,12 @@ pub struct Body {
     pub(crate) stamina_regen_tick: u32,
     pub(crate) stamina_regen_milli_per_tick: i32,
     pub(crate) poise_lost_milli: i32,
+    pub(crate) poise_full_tick: u32,
+    /// `control_tick`, put off by any hit-stop since.
+    pub(crate) recovered_tick: u32,
+    pub(crate) stance: Gauge,
+    pub(crate) stance_drain_milli_per_tick: i32,
+    pub(crate) build_ups: [Gauge; limits::STATUS_EFFECTS],
     pub(crate) staggers_in_a_row: u8,
     pub(crate) status_bits: u8,
     pub(crate) status_gained_ticks: [u32; limits::STATUS_EFFECTS],
@@ -103,6 +124,12 @@ impl Body {
             is_exposed: false,
             last_hit_tick: None,
             control_tick: None,
+            zero_tick: 0,
+            resume_tick: 0,
+            holding: Holding::Over,
+            effort: Effort::default(),
+            recent: Recent::default(),
+            kept: None,
             command: Command::Stand,
             turn_per_tick: fighter.turn_per_tick.0,
             dodge_direction: Angle::ZERO,
@@ -111,6 +138,11 @@ impl Body {
             stamina_regen_tick: 0,
             stamina_regen_milli_per_tick: fighter.stamina_regen_milli_per_tick,
             poise_lost_milli: 0,
+            poise_full_tick: 0,
+            recovered_tick: 0,
+            stance: Gauge::default(),
+            stance_drain_milli_per_tick: 0,
+            build_ups: Default::default(),
             staggers_in_a_row: 0,
             status_bits: 0,
             status_gained_ticks: [0; limits::STATUS_EFFECTS],
@@ -152,12 +184,10 @@ impl Body {
     /// Its poise on `tick`, if nothing hits it before then.
     #[inline]
     pub fn poise_milli(&self, fighter: &Fighter, tick: u32) -> i32 {
-        let is_dented =
-            self.last_hit_tick.is_some_and(|hit_tick| tick < hit_tick + fighter.poise_reset_ticks);
-        fighter.poise_milli - if is_dented { self.poise_lost_milli } else { 0 }
+        fighter.poise_milli - if tick < self.poise_full_tick { self.poise_lost_milli } else { 0 }
     }
 
-    /// Its stamina on the tick `later`, if it spends none from `now` and keeps its stance.
+    /// Its stamina on the tick `later`, if it spends none from `now` and goes on as it is.
     #[inline]
     pub fn stamina_milli_at(&self, fighter: &Fighter, now: u32, later: u32) -> i32 {
         let ticks = later.saturating_sub(now.max(self.stamina_regen_tick));
@@ -170,6 +200,40 @@ impl Body {
             self.stamina_milli = (self.stamina_milli - amount_milli).max(0);
             self.stamina_regen_tick = tick + fighter.stamina_delay_ticks;
         }
+    }
+
+    /// Sets off on a stretch of its move, from the way that it now faces.
+    #[inline]
+    pub(crate) fn travel(&mut self, motion: &RootMotion) {
+        let heading = self.facing + motion.direction + self.dodge_direction;
+        self.velocity = Vector::along(heading, motion.speed_um_per_tick);
+    }
+
+    /// Works out the speed, regeneration and drain that follow from its command and status effects.
+    #[inline]
+    pub(crate) fn refresh_rates(&mut self, rules: &Rules, side: Side, tick: u32) {
+        let fighter = rules.fighter(side);
+        if self.is_free() {
+            let pace = |speed| {
+                self.under_statuses(rules, speed, limits::SPEED_UM_PER_TICK, |status| {
+                    status.speed_permille
+                })
+            };
+            self.velocity = match self.command {
+                Command::Walk(direction) => {
+                    Vector::along(direction, pace(fighter.walk_um_per_tick))
+                }
+                Command::Run(direction) => Vector::along(direction, pace(fighter.run_um_per_tick)),
+                _ => Vector::ZERO,
+            };
+        }
+        let is_resting = !self.is_blocking() && !matches!(self.command, Command::Run(_));
+        let regen = if is_resting { fighter.stamina_regen_milli_per_tick } else { 0 };
+        self.stamina_regen_milli_per_tick =
+            self.under_statuses(rules, regen, limits::POINTS_MILLI, |status| {
+                status.stamina_regen_permille
+            });
+        self.refresh_stance(fighter, tick);
     }
 
     /// Takes health, and returns how much there was to take.

@@ -1,9 +1,12 @@
 //! Strikes reaching their target, and what comes of it.
 
 use crate::body::permille_of;
+use crate::boost::Effort;
+use crate::occasion::Recent;
+use crate::stance::Strain;
 use crate::{
-    Activity, Angle, Contact, ControlLoss, Delivery, EventKind, Events, MoveId, Rules, Side, State,
-    Strike, StrikeId, Threat, Vector, limits,
+    Activity, Angle, Boost, Contact, ControlLoss, Delivery, EventKind, Events, Move, MoveId,
+    Occasions, Rules, Side, Span, State, Strike, StrikeId, Threat, Vector, limits,
 };
 
 /// The most by which rounding moves a body that the wall holds back, with room to spare.
@@ -11,9 +14,11 @@ const WALL_ROUNDING_UM: i64 = 8;
 
 /// How a fighter stood before any of this tick's contacts, which makes trades possible.
 #[derive(Clone, Copy)]
-struct Stance {
-    is_invulnerable: bool,
-    is_parrying: bool,
+struct Footing<'a> {
+    /// Dead, or safe on the floor.
+    is_untouchable: bool,
+    /// Its move, and the tick of it.
+    doing: Option<(&'a Move, u32)>,
     is_armoured: bool,
     is_blocking: bool,
     /// Its damage scale, fixed before a contact can give it a status effect.
@@ -26,16 +31,20 @@ struct Arrival<'a> {
     id: StrikeId,
     strike: &'a Strike,
     travel: Angle,
+    boost: Boost,
 }
 
 impl State {
+    /// Gives the ticks of hit-stop that this tick's contacts cause.
     #[inline]
-    pub(crate) fn resolve_contacts(&mut self, rules: &Rules, events: &mut Events) {
+    pub(crate) fn resolve_contacts(&mut self, rules: &Rules, events: &mut Events) -> u32 {
         let swings =
             [self.connecting_swing(rules, Side::Player), self.connecting_swing(rules, Side::Enemy)];
         let projectile_arrives = self.has_projectiles() && self.fly_projectiles(rules);
         if swings.iter().any(Option::is_some) || projectile_arrives {
-            self.resolve_arrivals(rules, swings, events);
+            self.resolve_arrivals(rules, swings, events)
+        } else {
+            0
         }
     }
 
@@ -45,36 +54,58 @@ impl State {
         rules: &Rules,
         swings: [Option<StrikeId>; 2],
         events: &mut Events,
-    ) {
-        let stances = Side::BOTH.map(|side| self.stance(rules, side));
-        let mut parried = [false; 2];
+    ) -> u32 {
+        let footings = Side::BOTH.map(|side| self.footing(rules, side));
+        let mut parried = [None, None];
         for side in Side::BOTH {
             if let Some(id) = swings[side as usize] {
-                parried[side as usize] =
-                    self.resolve_swing(rules, side, id, stances, events) == Contact::Parried;
+                let arrival =
+                    self.arrival(rules, side, id, self.bearing(side), self.body(side).effort);
+                if self.resolve_swing(rules, &arrival, footings, events) == Contact::Parried {
+                    parried[side as usize] = Some(arrival);
+                }
             }
-            self.resolve_projectiles(rules, side, stances, events);
+            self.resolve_projectiles(rules, side, footings, events);
         }
         // Last, so that reeling from a parry never colours the other contacts of this tick.
-        for side in Side::BOTH.into_iter().filter(|&side| parried[side as usize]) {
-            self.stun(
-                rules,
-                side,
-                ControlLoss::Hitstun,
-                rules.fighter(side).parried_ticks,
-                Vector::ZERO,
-                events,
-            );
+        for arrival in parried.iter().flatten() {
+            self.reel_from_parry(rules, arrival, events);
+        }
+        if rules.has_hit_stop() { hit_stop_ticks(rules, events) } else { 0 }
+    }
+
+    fn reel_from_parry(&mut self, rules: &Rules, arrival: &Arrival<'_>, events: &mut Events) {
+        let side = arrival.attacker;
+        self.strain(rules, side, Strain::Parried, arrival.stance_damage_milli(), events);
+        if !self.body(side).is_stance_broken() {
+            let ticks = rules.fighter(side).parried_ticks;
+            self.stun(rules, side, ControlLoss::Hitstun, ticks, Vector::ZERO, events);
             let body = &mut self.bodies[side as usize];
             body.is_exposed = !body.has_control();
         }
+    }
+
+    #[inline]
+    fn arrival<'a>(
+        &self,
+        rules: &'a Rules,
+        attacker: Side,
+        id: StrikeId,
+        travel: Angle,
+        effort: Effort,
+    ) -> Arrival<'a> {
+        let target = attacker.opponent();
+        let source = travel + Angle::HALF - self.body(target).facing;
+        let is_from_behind = rules.fighter(target).has_at_back(source);
+        let boost = effort.boost(rules.move_of(attacker, id.move_id), is_from_behind);
+        Arrival { attacker, id, strike: rules.strike_of(attacker, id), travel, boost }
     }
 
     #[inline(always)]
     fn connecting_swing(&self, rules: &Rules, side: Side) -> Option<StrikeId> {
         let body = self.body(side);
         let move_id = body.current_move()?;
-        let index = rules.frame(side, move_id, self.tick - body.since_tick).melee?;
+        let index = rules.frame(side, move_id, body.elapsed_ticks(self.tick)).melee?;
         let strike = &rules.move_of(side, move_id).strikes[usize::from(index)];
         let Delivery::Melee { reach_um, half_arc } = strike.delivery else { return None };
         let connects = body.strikes_spent & (1 << index) == 0
@@ -92,22 +123,20 @@ impl State {
         index: u8,
     ) -> u32 {
         let (body, target) = (self.body(side), self.body(side.opponent()));
+        let strike = &rules.move_of(side, move_id).strikes[usize::from(index)];
         if body.strikes_dodged & (1 << index) != 0
-            && let Some(evasion) = target.current_move()
+            && let Some(id) = target.current_move()
         {
-            let (span, elapsed) = (
-                rules.move_of(side.opponent(), evasion).invulnerable,
-                self.tick - target.since_tick,
-            );
-            if span.contains(elapsed) {
-                return span.end - elapsed;
+            let (evasion, elapsed) =
+                (rules.move_of(side.opponent(), id), target.elapsed_ticks(self.tick));
+            if evasion.invulnerable.contains(elapsed) && evasion.stops(strike.tags) {
+                return evasion.invulnerable.end - elapsed;
             }
         }
-        let strike = &rules.move_of(side, move_id).strikes[usize::from(index)];
         let Delivery::Melee { reach_um, .. } = strike.delivery else { return 0 };
         // Bodies that never touch are moved by nothing but their velocities and the wall's rounding.
         let stride = |vector: Vector| i64::from(vector.x.abs() + vector.y.abs()) + WALL_ROUNDING_UM;
-        let ticks_left = body.since_tick + strike.window.end - self.tick;
+        let ticks_left = body.zero_tick + strike.window.end - self.tick;
         let danger_um = i64::from(reach_um.max(rules.fighter(side).radius_um))
             + i64::from(rules.fighter(side.opponent()).radius_um)
             + i64::from(ticks_left) * (stride(body.velocity) + stride(target.velocity));
@@ -116,16 +145,17 @@ impl State {
         if is_clear { u32::MAX } else { 0 }
     }
 
-    fn stance(&self, rules: &Rules, side: Side) -> Stance {
-        let body = self.body(side);
-        let definition = body.current_move().map(|id| rules.move_of(side, id));
-        let elapsed = self.tick - body.since_tick;
+    fn footing<'a>(&self, rules: &'a Rules, side: Side) -> Footing<'a> {
+        let (body, fighter) = (self.body(side), rules.fighter(side));
+        let doing =
+            body.current_move().map(|id| (rules.move_of(side, id), body.elapsed_ticks(self.tick)));
         let most = limits::SCALE_PERMILLE as i32;
-        Stance {
-            is_invulnerable: body.activity == Activity::Dead
-                || definition.is_some_and(|definition| definition.invulnerable.contains(elapsed)),
-            is_parrying: definition.is_some_and(|definition| definition.parry.contains(elapsed)),
-            is_armoured: definition.is_some_and(|definition| definition.armour.contains(elapsed)),
+        Footing {
+            is_untouchable: body.activity == Activity::Dead
+                || body.is_safe_on_the_floor(fighter, self.tick),
+            doing,
+            is_armoured: doing.is_some_and(|(it, elapsed)| it.armour.contains(elapsed))
+                || body.is_immune_to_stagger(fighter, self.tick),
             is_blocking: body.is_blocking(),
             dealt_permille: body
                 .under_statuses(rules, 1000, most, |status| status.damage_dealt_permille)
@@ -136,20 +166,13 @@ impl State {
     fn resolve_swing(
         &mut self,
         rules: &Rules,
-        side: Side,
-        id: StrikeId,
-        stances: [Stance; 2],
+        arrival: &Arrival<'_>,
+        footings: [Footing<'_>; 2],
         events: &mut Events,
     ) -> Contact {
-        let arrival = Arrival {
-            attacker: side,
-            id,
-            strike: strike_of(rules, side, id),
-            travel: self.bearing(side),
-        };
-        let bit = 1 << id.index;
+        let (side, bit) = (arrival.attacker, 1 << arrival.id.index);
         let was_dodged = self.body(side).strikes_dodged & bit != 0;
-        let contact = self.receive(rules, &arrival, stances, was_dodged, events);
+        let contact = self.receive(rules, arrival, footings, was_dodged, events);
         let body = &mut self.bodies[side as usize];
         *(if contact == Contact::Dodged {
             &mut body.strikes_dodged
@@ -163,25 +186,34 @@ impl State {
         &mut self,
         rules: &Rules,
         side: Side,
-        stances: [Stance; 2],
+        footings: [Footing<'_>; 2],
         events: &mut Events,
     ) {
-        let mut index = 0;
-        while let Some(&projectile) = self.projectiles(side).get(index) {
-            let mut is_spent = projectile.last_tick == self.tick;
-            if projectile.swept(
-                self.body(side.opponent()).position,
-                rules.fighter(side.opponent()).radius_um,
-            ) {
-                let (id, travel) = (projectile.strike, projectile.direction);
-                let arrival =
-                    Arrival { attacker: side, id, strike: strike_of(rules, side, id), travel };
-                is_spent |= self.receive(rules, &arrival, stances, projectile.was_dodged, events)
-                    != Contact::Dodged;
-                self.volleys[side as usize].in_flight_mut()[index].was_dodged = true;
+        let (mut index, tick) = (0, self.tick);
+        while let Some(&shot) = self.projectiles(side).get(index) {
+            let (mut is_spent, centre) =
+                (shot.last_tick == tick, self.body(side.opponent()).position);
+            if shot.reaches(tick, centre, rules.fighter(side.opponent()).radius_um) {
+                // A hazard strikes outward from its centre.
+                let (travel, repeat_ticks) = match rules.strike_of(side, shot.strike).delivery {
+                    Delivery::Hazard(it) if centre == shot.position => {
+                        (self.bearing(side), it.repeat_ticks)
+                    }
+                    Delivery::Hazard(it) => ((centre - shot.position).direction(), it.repeat_ticks),
+                    _ => (shot.direction, None),
+                };
+                let arrival = self.arrival(rules, side, shot.strike, travel, shot.effort);
+                let contact = self.receive(rules, &arrival, footings, shot.was_dodged, events);
+                let shot = &mut self.volleys[side as usize].in_flight_mut()[index];
+                (shot.was_dodged, shot.homing_per_tick) = (contact == Contact::Dodged, 0);
+                match repeat_ticks {
+                    _ if shot.was_dodged => {}
+                    Some(ticks) => shot.armed_tick = tick + ticks,
+                    None => is_spent = true,
+                }
             }
             if is_spent {
-                self.volleys[side as usize].end(index, self.tick, side, events);
+                self.volleys[side as usize].end(index, tick, side, events);
             } else {
                 index += 1;
             }
@@ -192,21 +224,25 @@ impl State {
         &mut self,
         rules: &Rules,
         arrival: &Arrival<'_>,
-        stances: [Stance; 2],
+        footings: [Footing<'_>; 2],
         was_dodged: bool,
         events: &mut Events,
     ) -> Contact {
         let (side, strike) = (arrival.attacker.opponent(), arrival.strike);
-        let (stance, fighter) = (stances[side as usize], rules.fighter(side));
+        let (footing, fighter) = (footings[side as usize], rules.fighter(side));
         let body = &mut self.bodies[side as usize];
         let off_centre = (arrival.travel + Angle::HALF - body.facing).magnitude();
         // A fighter that cannot block still parries whatever is in front of it.
         let is_covered = off_centre
             <= if fighter.can_block() { fighter.block_half_arc.0 } else { Angle::QUARTER.0 };
-        let meets_block = stance.is_blocking && is_covered;
-        let contact = if stance.is_invulnerable {
+        let meets_block = footing.is_blocking && is_covered;
+        let evasion = footing.doing.filter(|(it, _)| it.stops(strike.tags));
+        let is_in = |window: fn(&Move) -> Span| {
+            evasion.is_some_and(|(it, elapsed)| window(it).contains(elapsed))
+        };
+        let contact = if footing.is_untouchable || is_in(|it| it.invulnerable) {
             Contact::Dodged
-        } else if stance.is_parrying && is_covered && !strike.unparryable {
+        } else if is_in(|it| it.parry) && is_covered && !strike.unparryable {
             Contact::Parried
         } else if meets_block && strike.threat == Threat::Blockable {
             Contact::Blocked
@@ -216,8 +252,8 @@ impl State {
 
         let most = limits::POINTS_MILLI;
         let dealt = permille_of(
-            strike.damage_milli,
-            stances[arrival.attacker as usize].dealt_permille,
+            permille_of(strike.damage_milli, arrival.boost.damage_permille, most),
+            footings[arrival.attacker as usize].dealt_permille,
             most,
         );
         let taken = body.under_statuses(rules, dealt, most, |status| status.damage_taken_permille);
@@ -235,9 +271,17 @@ impl State {
         }
 
         match contact {
-            Contact::Hit => self.take_hit(rules, arrival, stance, meets_block, events),
+            Contact::Hit => self.take_hit(rules, arrival, footing, meets_block, events),
             Contact::Blocked => self.take_block(rules, arrival, events),
-            Contact::Parried | Contact::Dodged => {}
+            Contact::Parried => {
+                self.earn(side, Occasions::AFTER_PARRY);
+                self.strain(rules, side, Strain::Parrying, arrival.stance_damage_milli(), events);
+            }
+            Contact::Dodged if !was_dodged && is_in(|it| it.perfect) => {
+                self.earn(side, Occasions::AFTER_PERFECT_DODGE);
+                events.push(self.tick, side, EventKind::PerfectDodge);
+            }
+            Contact::Dodged => {}
         }
         contact
     }
@@ -246,42 +290,44 @@ impl State {
         &mut self,
         rules: &Rules,
         arrival: &Arrival<'_>,
-        stance: Stance,
+        footing: Footing<'_>,
         meets_block: bool,
         events: &mut Events,
     ) {
         let (side, strike, tick) = (arrival.attacker.opponent(), arrival.strike, self.tick);
         let (fighter, loss) = (rules.fighter(side), strike.control_loss());
+        let is_critical = rules.move_of(arrival.attacker, arrival.id.move_id).is_critical();
         let body = &mut self.bodies[side as usize];
-        let dent_milli = if stance.is_armoured { 0 } else { strike.poise_damage_milli };
+        let dent_milli = if footing.is_armoured { 0 } else { arrival.poise_damage_milli() };
         let poise_milli = body.poise_milli(fighter, tick) - dent_milli;
         // A fighter that is already reeling has no poise to stand on, or no combo could work.
         let gives_way = poise_milli <= 0 || !body.has_control() || loss == ControlLoss::Knockdown;
-        let staggers = loss == ControlLoss::Grab || (gives_way && !stance.is_armoured);
+        let staggers = loss == ControlLoss::Grab || (gives_way && !footing.is_armoured);
         body.poise_lost_milli = if staggers { 0 } else { fighter.poise_milli - poise_milli };
-        body.last_hit_tick = Some(tick);
-        // One hit spends the opening that a parry made.
-        body.is_exposed = false;
+        (body.last_hit_tick, body.poise_full_tick) = (Some(tick), tick + fighter.poise_reset_ticks);
+        // Any hit spends the opening that a parry made, and only a critical that of a broken stance.
+        body.is_exposed = body.is_stance_broken() && !is_critical;
+        let keeps_its_stun = body.is_exposed
+            || !(fighter.stun_restarts
+                || body.has_control()
+                || is_critical
+                || loss != ControlLoss::Hitstun);
 
-        if meets_block && strike.threat == Threat::GuardBreak {
+        if self.strain(rules, side, Strain::Hit, arrival.stance_damage_milli(), events)
+            || keeps_its_stun
+        {
+            // The stun that it is in stands.
+        } else if meets_block && strike.threat == Threat::GuardBreak {
             self.break_block(rules, arrival, events);
         } else if staggers {
-            let is_in_a_row =
-                body.control_tick.is_some_and(|free| tick < free + fighter.stagger_reset_ticks);
-            body.staggers_in_a_row =
-                if is_in_a_row { body.staggers_in_a_row.saturating_add(1) } else { 0 };
-            let decay = &fighter.hitstun_decay_permille;
-            let permille = decay.get(usize::from(body.staggers_in_a_row)).or(decay.last());
-            let ticks = match permille {
-                Some(permille) if loss == ControlLoss::Hitstun => {
-                    (strike.hitstun_ticks * permille + 500) / 1000
-                }
-                _ => strike.hitstun_ticks,
-            };
+            let ticks = self.bodies[side as usize].stagger_ticks(fighter, strike, tick);
             self.stun(rules, side, loss, ticks, arrival.slide(ticks), events);
         }
         if let Some(status) = strike.inflicts {
             self.gain_status(rules, side, status, events);
+        }
+        for &gain in &strike.build_ups {
+            self.build_up(rules, side, gain, events);
         }
     }
 
@@ -290,13 +336,27 @@ impl State {
         let body = &mut self.bodies[side as usize];
         let gives_out = strike.stamina_damage_milli > body.stamina_milli;
         body.spend_stamina(rules.fighter(side), self.tick, strike.stamina_damage_milli);
+        self.strain(rules, side, Strain::Blocking, arrival.stance_damage_milli(), events);
+        let body = self.body(side);
         if !body.is_blocking() {
-            // Another strike of this tick has already beaten the block down.
+            // Its stance has broken, or another strike of this tick has beaten the block down.
         } else if gives_out {
             self.break_block(rules, arrival, events);
         } else if self.tick + strike.blockstun_ticks > body.free_tick.max(self.tick) {
             self.begin(rules, side, Activity::Blockstun, strike.blockstun_ticks, events);
             self.bodies[side as usize].velocity = arrival.slide(strike.blockstun_ticks);
+        }
+        self.earn(side, Occasions::AFTER_BLOCK);
+    }
+
+    /// Gives a fighter an occasion, unless a strike of this tick has stunned it.
+    fn earn(&mut self, side: Side, occasion: Occasions) {
+        let body = &mut self.bodies[side as usize];
+        if body.has_control() {
+            let occasions =
+                if body.is_free() { occasion } else { body.recent.occasions | occasion };
+            let move_id = body.current_move();
+            body.recent = Recent { move_id, occasions, rest_tick: self.tick };
         }
     }
 
@@ -306,32 +366,20 @@ impl State {
         events.push(self.tick, side, EventKind::BlockBroken);
         self.stun(rules, side, ControlLoss::Hitstun, ticks, arrival.slide(ticks), events);
     }
-
-    /// Takes control away for `ticks`, counting this one. It never shortens a stun.
-    fn stun(
-        &mut self,
-        rules: &Rules,
-        side: Side,
-        loss: ControlLoss,
-        ticks: u32,
-        slide: Vector,
-        events: &mut Events,
-    ) {
-        let had_control = self.body(side).has_control();
-        if ticks == 0 || (!had_control && self.tick + ticks <= self.body(side).free_tick) {
-            return;
-        }
-        self.begin(rules, side, Activity::Stunned(loss), ticks, events);
-        let body = &mut self.bodies[side as usize];
-        body.velocity = slide;
-        body.control_tick = Some(body.free_tick);
-        if had_control {
-            events.push(self.tick, side, EventKind::ControlLost(loss));
-        }
-    }
 }
 
 impl Arrival<'_> {
+    fn poise_damage_milli(&self) -> i32 {
+        let scale = self.boost.poise_damage_permille;
+        permille_of(self.strike.poise_damage_milli, scale, limits::POINTS_MILLI)
+    }
+
+    #[inline]
+    fn stance_damage_milli(&self) -> i32 {
+        let scale = self.boost.poise_damage_permille;
+        permille_of(self.strike.stance_damage_milli, scale, limits::POINTS_MILLI)
+    }
+
     /// The velocity that covers the push-back in the ticks of a stun that follow the contact.
     fn slide(&self, stun_ticks: u32) -> Vector {
         let speed = self.strike.pushback_um / (stun_ticks.max(2) - 1) as i32;
@@ -339,6 +387,14 @@ impl Arrival<'_> {
     }
 }
 
-fn strike_of(rules: &Rules, side: Side, id: StrikeId) -> &Strike {
-    &rules.move_of(side, id.move_id).strikes[usize::from(id.index)]
+/// The longest of the strikes that connected among these events.
+#[cold]
+fn hit_stop_ticks(rules: &Rules, events: &Events) -> u32 {
+    let ticks = events.iter().map(|event| match event.kind {
+        EventKind::Struck { strike, contact, .. } if contact != Contact::Dodged => {
+            rules.strike_of(event.side, strike).hit_stop_ticks
+        }
+        _ => 0,
+    });
+    ticks.max().unwrap_or(0)
 }

@@ -18,14 +18,31 @@ pub enum Command {
     /// Hold a block.
     Block,
     /// Start a move. A dodge travels in this direction, measured from the facing.
+    /// Any [`Hold`](crate::Hold) is as short as can be.
     Start(MoveId, Angle),
+    /// Start a move, and pause in its hold for this many ticks, or as near to that as it allows.
+    Hold(MoveId, u16),
+    /// End the hold of the present move as soon as it allows.
+    Release,
 }
 
 impl Command {
     /// The command for the following ticks when no new one is given: a press is not held.
     #[inline]
     pub fn held(self) -> Self {
-        if matches!(self, Self::Start(..)) { Self::Stand } else { self }
+        if self.is_press() { Self::Stand } else { self }
+    }
+
+    /// Whether it is given on one tick, and not held.
+    #[inline]
+    pub fn is_press(self) -> bool {
+        matches!(self, Self::Start(..) | Self::Hold(..) | Self::Release)
+    }
+
+    /// The move that it asks for.
+    #[inline]
+    pub fn started_move(self) -> Option<MoveId> {
+        if let Self::Start(id, _) | Self::Hold(id, _) = self { Some(id) } else { None }
     }
 }
 
@@ -39,6 +56,8 @@ pub enum ControlLoss {
     Grab,
     /// Floored.
     Knockdown,
+    /// Its stance is broken.
+    StanceBreak,
 }
 
 /// One hit window or projectile of one use of a move.
@@ -98,9 +117,9 @@ pub enum EventKind {
     Marker(MoveId, u8),
     /// Its move ran out, or was cancelled or interrupted.
     MoveEnded(MoveId),
-    /// It launched a projectile.
+    /// It launched a projectile, or laid a hazard.
     Launched(StrikeId),
-    /// Its projectile connected or fell.
+    /// Its projectile or hazard is gone.
     ProjectileEnded(StrikeId),
     /// Its strike reached the opponent.
     Struck {
@@ -129,6 +148,18 @@ pub enum EventKind {
     StatusEnded(StatusId),
     /// Its health ran out.
     Died,
+    /// Its move paused in its hold.
+    Held(MoveId),
+    /// Its move visibly let go, after a hold of any length or of none.
+    Released(MoveId),
+    /// Its stance filled, and broke.
+    StanceBroken,
+    /// It dodged a strike in its dodge's perfect ticks.
+    PerfectDodge,
+    /// It is frozen for this many ticks, from this one on. So is its opponent.
+    HitStop(u32),
+    /// It could not start this move yet, and its press is kept.
+    PressKept(MoveId),
 }
 
 /// The events of the last tick, in order. Reuse one, and a tick allocates nothing.
@@ -136,9 +167,9 @@ pub enum EventKind {
 pub struct Events(Vec<Event>);
 
 impl Events {
-    /// No contact or status effect yields more than eight events.
-    const MOST_IN_A_TICK: usize =
-        2 * (limits::MARKERS_PER_MOVE + 8 * (2 + limits::PROJECTILES + limits::STATUS_EFFECTS));
+    /// No contact yields more than ten events, and no status effect more than six.
+    const MOST_IN_A_TICK: usize = 2
+        * (limits::MARKERS_PER_MOVE + 10 * (2 + limits::PROJECTILES) + 6 * limits::STATUS_EFFECTS);
 
     /// An empty list with room for the busiest tick.
     pub fn new() -> Self {

@@ -2,7 +2,8 @@
 
 use alloc::{string::String, vec::Vec};
 
-use crate::{Angle, Move, MoveId};
+use crate::body::permille_of;
+use crate::{Angle, BuildUp, Move, MoveId, Stance, WakeUp, limits};
 
 /// Everything about a fighter that a duel does not change.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,6 +43,20 @@ pub struct Fighter {
     pub parried_ticks: u32,
     /// Its moves.
     pub moves: Vec<Move>,
+    /// Its stance, if it has one.
+    pub stance: Option<Stance>,
+    /// How it comes out of a knockdown.
+    pub wake_up: WakeUp,
+    /// Whether a hit while it is stunned staggers it anew. A knockdown, a grab or a critical always does.
+    pub stun_restarts: bool,
+    /// Time after it regains control in which only a grab can stagger it.
+    pub stagger_immunity_ticks: u32,
+    /// How long a press is kept that its move or stun holds up.
+    pub input_buffer_ticks: u32,
+    /// How far to either side of straight behind counts as its back.
+    pub back_half_arc: Angle,
+    /// Scales what fills its meter for each status effect, by id. It may be shorter than the effects.
+    pub resistance_permille: Vec<u32>,
 }
 
 impl Default for Fighter {
@@ -65,6 +80,13 @@ impl Default for Fighter {
             guard_break_ticks: 72,
             parried_ticks: 90,
             moves: Vec::new(),
+            stance: None,
+            wake_up: WakeUp::default(),
+            stun_restarts: true,
+            stagger_immunity_ticks: 0,
+            input_buffer_ticks: 0,
+            back_half_arc: Angle::eighths(1),
+            resistance_permille: Vec::new(),
         }
     }
 }
@@ -106,6 +128,20 @@ pub struct StatusEffect {
     pub damage_taken_permille: u32,
     /// Scales stamina regeneration.
     pub stamina_regen_permille: u32,
+    /// Its meter, if strikes can build it up.
+    pub build_up: Option<BuildUp>,
+    /// Health taken as it takes hold.
+    pub burst_damage_milli: i32,
+    /// The share of full health that is taken too.
+    pub burst_health_permille: u32,
+}
+
+impl StatusEffect {
+    /// All that it takes from this fighter as it takes hold.
+    pub fn burst_milli(&self, fighter: &Fighter) -> i32 {
+        self.burst_damage_milli
+            + permille_of(fighter.health_milli, self.burst_health_permille, limits::POINTS_MILLI)
+    }
 }
 
 impl Default for StatusEffect {
@@ -120,6 +156,9 @@ impl Default for StatusEffect {
             damage_dealt_permille: 1000,
             damage_taken_permille: 1000,
             stamina_regen_permille: 1000,
+            build_up: None,
+            burst_damage_milli: 0,
+            burst_health_permille: 0,
         }
     }
 }

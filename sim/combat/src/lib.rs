@@ -19,25 +19,43 @@ extern crate alloc;
 
 mod arithmetic;
 mod body;
+mod boost;
+mod buffer;
+mod checks;
 mod contact;
 mod event;
 mod fighter;
+mod gauge;
 mod geometry;
+mod hit_stop;
+mod hold;
 pub mod limits;
 mod motion;
 mod moves;
+mod occasion;
 mod projectile;
 mod rules;
+mod stance;
 mod state;
+mod status;
+mod stun;
 mod tick;
 mod timeline;
 
 pub use body::{Activity, Body, Hindrance};
+pub use boost::Boost;
 pub use event::{Command, Contact, ControlLoss, Event, EventKind, Events, StrikeId};
 pub use fighter::{Fighter, StatusEffect, StatusId};
 pub use geometry::{Angle, Vector};
-pub use moves::{Cancel, Delivery, Marker, Move, MoveId, Role, RootMotion, Span, Strike, Threat};
+pub use hold::Hold;
+pub use moves::{
+    Cancel, Delivery, Hazard, Marker, Move, MoveId, Role, RootMotion, Span, Strike, Tags, Threat,
+};
+pub use occasion::Occasions;
 pub use projectile::Projectile;
 pub use rules::{Rules, RulesError};
+pub use stance::Stance;
 pub use state::{Side, State};
+pub use status::BuildUp;
+pub use stun::WakeUp;
 pub use timeline::Stage;

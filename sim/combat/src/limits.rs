@@ -22,5 +22,7 @@ pub const STRIKES_PER_MOVE: usize = 16;
 pub const MARKERS_PER_MOVE: usize = 16;
 /// Kinds of status effect: one bit each in the state.
 pub const STATUS_EFFECTS: usize = 8;
-/// Projectiles in flight per fighter. One more ends the oldest.
+/// Kinds of tag on strikes: one bit each.
+pub const TAGS: usize = 32;
+/// Projectiles in flight and hazards on the ground, per fighter. One more ends the oldest.
 pub const PROJECTILES: usize = 8;

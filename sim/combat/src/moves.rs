@@ -2,7 +2,7 @@
 
 use alloc::{string::String, vec::Vec};
 
-use crate::{Angle, ControlLoss, StatusId};
+use crate::{Angle, Boost, ControlLoss, Hold, Occasions, StatusId};
 
 /// A move's place in its fighter's [`moves`](crate::Fighter::moves).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,7 +46,7 @@ pub enum Role {
     Attack,
     /// An attack to use whenever its cooldown allows.
     Special,
-    /// An attack that can start only while the opponent reels from a parry.
+    /// An attack that can start only while the opponent reels from a parry or a broken stance.
     Riposte,
     /// A spell or a shot.
     Cast,
@@ -98,6 +98,48 @@ pub enum Delivery {
         /// How long it flies.
         flight_ticks: u32,
     },
+    /// A circle on the ground, laid on the window's first tick.
+    Hazard(Hazard),
+}
+
+/// A strike that stays where it is laid.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Hazard {
+    /// Its size.
+    pub radius_um: i32,
+    /// How far from the attacker's centre it is laid, in the strike's direction.
+    pub distance_um: i32,
+    /// Whether it is laid under the opponent instead, or as far toward it as that distance allows.
+    pub is_aimed: bool,
+    /// How long it shows before it can hurt.
+    pub delay_ticks: u32,
+    /// How long it can then hurt.
+    pub live_ticks: u32,
+    /// The time from one contact until it can hurt again. With none, its first contact ends it.
+    pub repeat_ticks: Option<u32>,
+}
+
+/// Kinds of strike, one bit each, which an evasion can name. What a bit means is up to the data.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tags(pub u32);
+
+impl Tags {
+    /// No tag.
+    pub const NONE: Self = Self(0);
+
+    /// Whether the two have any in common.
+    #[inline]
+    pub fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    /// Whether an evasion with this [`clears`](Move::clears) and this [`caught_by`](Move::caught_by)
+    /// can stop a strike that has these tags.
+    #[inline]
+    pub fn are_stopped_by(self, clears: Self, caught_by: Self) -> bool {
+        (clears == Self::NONE || self.meets(clears)) && !self.meets(caught_by)
+    }
 }
 
 impl Default for Delivery {
@@ -106,7 +148,8 @@ impl Default for Delivery {
     }
 }
 
-/// One hit window or projectile of a move. It connects at most once.
+/// One hit window, projectile or hazard of a move. It connects at most once, unless it is a hazard
+/// that repeats.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Strike {
@@ -136,6 +179,16 @@ pub struct Strike {
     pub knockdown: bool,
     /// A status effect that a hit gives the target.
     pub inflicts: Option<StatusId>,
+    /// What a hit adds to the target's stance, if it has one.
+    pub stance_damage_milli: i32,
+    /// What a hit adds to the target's meters for these status effects.
+    pub build_ups: Vec<(StatusId, i32)>,
+    /// Its kinds.
+    pub tags: Tags,
+    /// How long both fighters freeze after it hits, or is blocked or parried.
+    pub hit_stop_ticks: u32,
+    /// How fast its projectile turns toward the target, until that has dodged it.
+    pub homing_per_tick: Angle,
 }
 
 impl Strike {
@@ -146,7 +199,20 @@ impl Strike {
             Delivery::Projectile { speed_um_per_tick, radius_um, flight_ticks } => {
                 i64::from(speed_um_per_tick) * i64::from(flight_ticks) + i64::from(radius_um)
             }
+            Delivery::Hazard(hazard) => i64::from(hazard.distance_um) + i64::from(hazard.radius_um),
         }
+    }
+
+    /// Whether it leaves the attacker, as a projectile or a hazard does.
+    #[inline]
+    pub fn is_launched(&self) -> bool {
+        !matches!(self.delivery, Delivery::Melee { .. })
+    }
+
+    /// How long it shows after its window opens and before it can hurt.
+    #[inline]
+    pub fn delay_ticks(&self) -> u32 {
+        if let Delivery::Hazard(hazard) = self.delivery { hazard.delay_ticks } else { 0 }
     }
 
     pub(crate) fn control_loss(&self) -> ControlLoss {
@@ -216,7 +282,7 @@ pub struct Move {
     pub charges: Option<u8>,
     /// Its root motion, in order and not overlapping.
     pub motion: Vec<RootMotion>,
-    /// How long it keeps turning toward the opponent.
+    /// The tick on which it stops turning toward the opponent.
     pub tracking_ticks: u32,
     /// How fast it does so.
     pub tracking_per_tick: Angle,
@@ -234,10 +300,30 @@ pub struct Move {
     pub heal_milli: i32,
     /// A status effect that the fighter gains on the first active tick.
     pub grants: Option<StatusId>,
+    /// The tick on which it begins to turn toward the opponent.
+    pub tracking_from_tick: u32,
+    /// The pause in its windup, if it has one.
+    pub hold: Option<Hold>,
+    /// If there are any, it can start only while one of these holds.
+    pub only: Occasions,
+    /// If there are any, it can start only straight after one of these moves.
+    pub follows: Vec<MoveId>,
+    /// How long after the fighter is free again a move, block, parry or dodge still counts for it.
+    pub follow_ticks: u32,
+    /// The occasions on which its strikes have the bonus.
+    pub bonus_when: Occasions,
+    /// That bonus.
+    pub bonus: Boost,
+    /// When a strike that it dodges is dodged perfectly.
+    pub perfect: Span,
+    /// If there are any, its invulnerable and parry windows stop only strikes with one of these tags.
+    pub clears: Tags,
+    /// They stop no strike with one of these.
+    pub caught_by: Tags,
 }
 
 impl Move {
-    /// Its whole length.
+    /// Its whole length, without any hold.
     #[inline]
     pub fn total_ticks(&self) -> u32 {
         self.windup_ticks + self.active_ticks + self.recovery_ticks
@@ -255,10 +341,24 @@ impl Move {
         matches!(self.role, Role::Dodge | Role::Parry)
     }
 
-    /// The time from its cue to its first active tick.
+    /// The time from its cue to its first active tick. The shortest hold counts, and so does the
+    /// time for which a hazard shows before it can hurt.
     #[inline]
     pub fn telegraph_ticks(&self) -> u32 {
-        self.windup_ticks - self.cue_tick
+        self.soonest_impact_ticks() - self.cue_tick
+    }
+
+    /// The same from its start.
+    #[inline]
+    pub fn soonest_impact_ticks(&self) -> u32 {
+        let impacts = self.strikes.iter().map(|it| it.window.start + it.delay_ticks());
+        impacts.min().unwrap_or(self.windup_ticks) + self.hold.map_or(0, |hold| hold.least_ticks)
+    }
+
+    /// Whether its invulnerable and parry windows can stop a strike with these tags.
+    #[inline]
+    pub fn stops(&self, tags: Tags) -> bool {
+        tags.are_stopped_by(self.clears, self.caught_by)
     }
 
     /// The ticks in which it keeps the fighter from harm: its invulnerable or parry window or,

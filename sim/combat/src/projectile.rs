@@ -1,10 +1,12 @@
-//! Projectiles in flight.
+//! Strikes that have left their attacker: projectiles in flight, and hazards on the ground.
 
+use crate::boost::Effort;
 use crate::{
-    Angle, Delivery, EventKind, Events, Rules, Side, State, Strike, StrikeId, Vector, limits,
+    Angle, Delivery, EventKind, Events, Hazard, Rules, Side, State, Strike, StrikeId, Vector,
+    limits,
 };
 
-/// A strike on its way in a straight line.
+/// A strike on its way, or a hazard, which has no velocity.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Projectile {
@@ -16,15 +18,42 @@ pub struct Projectile {
     pub velocity: Vector,
     /// Its size.
     pub radius_um: i32,
+    /// The first tick on which it can hurt, or can again.
+    pub armed_tick: u32,
     pub(crate) direction: Angle,
+    pub(crate) homing_per_tick: u16,
+    pub(crate) effort: Effort,
     pub(crate) last_tick: u32,
     pub(crate) was_dodged: bool,
 }
 
 impl Projectile {
+    /// Whether it lies on the ground.
+    #[inline]
+    pub fn is_hazard(&self, rules: &Rules, side: Side) -> bool {
+        matches!(rules.strike_of(side, self.strike).delivery, Delivery::Hazard(_))
+    }
+
+    /// Whether it reaches this body on `tick`, once it has travelled.
+    #[inline]
+    pub(crate) fn reaches(&self, tick: u32, centre: Vector, body_radius_um: i32) -> bool {
+        self.armed_tick <= tick && self.swept(centre, body_radius_um)
+    }
+
+    #[cold]
+    fn home_in(&mut self, strike: &Strike, target: Vector) {
+        if let Delivery::Projectile { speed_um_per_tick, .. } = strike.delivery
+            && target != self.position
+        {
+            let bearing = (target - self.position).direction();
+            self.direction = self.direction.turned_toward(bearing, self.homing_per_tick);
+            self.velocity = Vector::along(self.direction, speed_um_per_tick);
+        }
+    }
+
     /// Whether its last tick of travel touched this body. The whole path counts, so that a fast
     /// projectile cannot jump over its target.
-    pub(crate) fn swept(&self, centre: Vector, body_radius_um: i32) -> bool {
+    fn swept(&self, centre: Vector, body_radius_um: i32) -> bool {
         let reach_um = self.radius_um + body_radius_um;
         let from_end = centre - self.position;
         let from_start = from_end + self.velocity;
@@ -82,12 +111,19 @@ impl State {
     /// Moves every projectile on by a tick, and tells whether one touched its target or falls.
     #[inline(never)]
     pub(crate) fn fly_projectiles(&mut self, rules: &Rules) -> bool {
-        self.volleys.iter_mut().for_each(|volley| volley.fly(1));
+        for side in Side::BOTH {
+            let (target, volley) =
+                (self.body(side.opponent()).position, &mut self.volleys[side as usize]);
+            for shot in volley.in_flight_mut().iter_mut().filter(|it| it.homing_per_tick > 0) {
+                shot.home_in(rules.strike_of(side, shot.strike), target);
+            }
+            volley.fly(1);
+        }
         Side::BOTH.into_iter().any(|side| {
             let (target, fighter) = (self.body(side.opponent()), rules.fighter(side.opponent()));
             self.projectiles(side).iter().any(|projectile| {
                 projectile.last_tick == self.tick
-                    || projectile.swept(target.position, fighter.radius_um)
+                    || projectile.reaches(self.tick, target.position, fighter.radius_um)
             })
         })
     }
@@ -99,26 +135,50 @@ impl State {
         strike: &Strike,
         events: &mut Events,
     ) {
-        let Delivery::Projectile { speed_um_per_tick, radius_um, flight_ticks } = strike.delivery
-        else {
-            return;
+        let body = self.body(side);
+        let (direction, effort) = (body.facing + strike.direction, body.effort);
+        let common = Projectile { strike: id, direction, effort, ..Projectile::default() };
+        let projectile = match strike.delivery {
+            Delivery::Melee { .. } => return,
+            Delivery::Projectile { speed_um_per_tick, radius_um, flight_ticks } => Projectile {
+                position: body.position,
+                velocity: Vector::along(direction, speed_um_per_tick),
+                radius_um,
+                homing_per_tick: strike.homing_per_tick.0,
+                last_tick: self.tick + flight_ticks - 1,
+                ..common
+            },
+            Delivery::Hazard(hazard) => Projectile {
+                position: body.position + self.throw(side, &hazard, direction),
+                radius_um: hazard.radius_um,
+                armed_tick: self.tick + hazard.delay_ticks,
+                last_tick: self.tick + hazard.delay_ticks + hazard.live_ticks - 1,
+                ..common
+            },
         };
-        let (body, volley) = (&self.bodies[side as usize], &mut self.volleys[side as usize]);
+        let volley = &mut self.volleys[side as usize];
         if volley.count == limits::PROJECTILES {
             volley.end(0, self.tick, side, events);
         }
-        let direction = body.facing + strike.direction;
-        volley.slots[volley.count] = Projectile {
-            strike: id,
-            position: body.position,
-            velocity: Vector::along(direction, speed_um_per_tick),
-            radius_um,
-            direction,
-            last_tick: self.tick + flight_ticks - 1,
-            was_dodged: false,
-        };
+        volley.slots[volley.count] = projectile;
         volley.count += 1;
         events.push(self.tick, side, EventKind::Launched(id));
+    }
+
+    /// From a fighter to where its hazard is laid.
+    fn throw(&self, side: Side, hazard: &Hazard, direction: Angle) -> Vector {
+        match self.offset(side) {
+            _ if !hazard.is_aimed => Vector::along(direction, hazard.distance_um),
+            offset if offset.is_within(hazard.distance_um) => offset,
+            _ => Vector::along(self.bearing(side), hazard.distance_um),
+        }
+    }
+
+    /// Whether a fighter stands in one of its opponent's hazards, be that live yet or not.
+    pub fn is_in_hazard(&self, rules: &Rules, side: Side) -> bool {
+        let (centre, radius_um) = (self.body(side).position, rules.fighter(side).radius_um);
+        let mut all = self.projectiles(side.opponent()).iter();
+        all.any(|it| it.is_hazard(rules, side.opponent()) && it.swept(centre, radius_um))
     }
 
     /// A number of ticks in which none of this fighter's projectiles can connect or fall.
@@ -134,7 +194,9 @@ impl State {
             let reach_um = i64::from(projectile.radius_um + target_radius_um) + jostle_um;
             let gap_um = (widest(target.position - projectile.position) - reach_um).max(0);
             let ticks = gap_um / (widest(projectile.velocity) + body_speeds);
-            clear.min(ticks as u32).min(projectile.last_tick - self.tick)
+            let ticks = (ticks as u32).max(projectile.armed_tick.saturating_sub(self.tick));
+            let ticks = if projectile.homing_per_tick > 0 { 0 } else { ticks };
+            clear.min(ticks).min(projectile.last_tick - self.tick)
         })
     }
 }

@@ -1,7 +1,7 @@
 //! The state of a duel, and the questions that it answers.
 
 use crate::projectile::Volley;
-use crate::{Activity, Angle, Body, Hindrance, MoveId, Projectile, Role, Rules, Vector};
+use crate::{Activity, Angle, Body, Hindrance, MoveId, Projectile, Rules, Vector};
 
 /// One of the two fighters. The rules treat them alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +30,8 @@ impl Side {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct State {
     pub(crate) tick: u32,
+    /// Hit-stop freezes the ticks before this one.
+    pub(crate) frozen_until_tick: u32,
     /// The direction from the player to the enemy.
     pub(crate) bearing: Angle,
     pub(crate) bodies: [Body; 2],
@@ -46,7 +48,9 @@ impl State {
                 Vector { x: x.clamp(-limit_um, limit_um), y: y.clamp(-limit_um, limit_um) };
             Body::new(rules, side, position)
         });
-        let mut state = Self { tick: 0, bearing: Angle::ZERO, bodies, volleys: Default::default() };
+        let volleys = Default::default();
+        let mut state =
+            Self { tick: 0, frozen_until_tick: 0, bearing: Angle::ZERO, bodies, volleys };
         state.move_bodies(rules);
         state.bearing = state.offset(Side::Player).direction();
         for side in Side::BOTH {
@@ -73,7 +77,7 @@ impl State {
         &self.bodies[side as usize]
     }
 
-    /// A fighter's projectiles in flight, oldest first.
+    /// A fighter's projectiles in flight and hazards on the ground, oldest first.
     #[inline]
     pub fn projectiles(&self, side: Side) -> &[Projectile] {
         self.volleys[side as usize].in_flight()
@@ -106,17 +110,20 @@ impl State {
         self.bearing(side) - self.body(side).facing
     }
 
-    /// The first tick on which the fighter's present move or stun lets this move start.
+    /// The first tick on which the fighter's present move or stun, and any hit-stop, let this move start.
     #[inline]
     pub fn opening_tick(&self, rules: &Rules, side: Side, id: MoveId) -> u32 {
-        let body = self.body(side);
+        let (body, now) = (self.body(side), self.thaw_tick());
         match body.activity {
-            Activity::Free | Activity::Blocking => self.tick,
+            Activity::Free | Activity::Blocking => now,
             Activity::Move(current) => {
-                body.since_tick
-                    + rules.move_of(side, current).opening_for(id, self.tick - body.since_tick)
+                let (definition, elapsed) = (rules.move_of(side, current), body.elapsed_ticks(now));
+                let opening = definition.opening_for(id, elapsed);
+                if opening == elapsed { now } else { body.tick_at(definition, opening) }
             }
-            Activity::Blockstun | Activity::Stunned(_) => body.free_tick,
+            Activity::Blockstun | Activity::Stunned(_) => {
+                body.stun_opening_tick(rules.fighter(side), id).max(now)
+            }
             Activity::Dead => u32::MAX,
         }
     }
@@ -128,15 +135,20 @@ impl State {
     }
 
     /// This state, without what a free fighter's past no longer decides, if it starts at most one more
-    /// move and can use no more than this much stamina. Two states that give the same then have the same
+    /// evasion and can use no more than this much stamina. Two states that give the same then have the same
     /// events. No part of the stable API.
     #[doc(hidden)]
     #[must_use]
-    pub fn without_past(&self, side: Side, enough_stamina_milli: i32) -> Self {
+    pub fn without_past(&self, rules: &Rules, side: Side, enough_stamina_milli: i32) -> Self {
         let mut state = self.clone();
         let body = &mut state.bodies[side as usize];
         if body.is_free() {
             (body.since_tick, body.free_tick, body.dodge_direction) = (0, 0, Angle::ZERO);
+            (body.zero_tick, body.resume_tick, body.effort) = Default::default();
+            let mut evasions = rules.evasions(side).iter().map(|&id| rules.move_of(side, id));
+            if !evasions.any(|it| it.needs_opening() || it.is_attack()) {
+                body.recent = Default::default();
+            }
             body.meter_uses.fill(0);
             body.meter_ready_ticks.iter_mut().for_each(|tick| *tick = self.tick.max(*tick));
             if body.stamina_milli >= enough_stamina_milli {
@@ -150,7 +162,9 @@ impl State {
     #[inline]
     pub fn hindrance(&self, rules: &Rules, side: Side, id: MoveId) -> Option<Hindrance> {
         let (body, definition) = (self.body(side), rules.move_of(side, id));
-        if self.opening_tick(rules, side, id) > self.tick {
+        if self.is_frozen() {
+            Some(Hindrance::Frozen)
+        } else if self.opening_tick(rules, side, id) > self.tick {
             Some(if body.current_move().is_some() {
                 Hindrance::Committed
             } else {
@@ -160,7 +174,7 @@ impl State {
             Some(Hindrance::Cooldown)
         } else if body.stamina_milli < definition.stamina_cost_milli {
             Some(Hindrance::Stamina)
-        } else if definition.role == Role::Riposte && !self.body(side.opponent()).is_exposed {
+        } else if !self.has_opening(rules, side, id, self.tick) {
             Some(Hindrance::NoOpening)
         } else {
             None

@@ -1,8 +1,11 @@
 //! Advancing time: one tick in full, or many quiet ones at once.
 
+use crate::boost::Effort;
+use crate::hold::Holding;
+use crate::occasion::Recent;
 use crate::{
-    Activity, Angle, Body, Command, Delivery, EventKind, Events, MoveId, Role, Rules, Side, State,
-    StatusId, StrikeId, Vector, limits,
+    Activity, Angle, Command, EventKind, Events, MoveId, Occasions, Role, Rules, Side, State,
+    StrikeId, Vector,
 };
 
 impl State {
@@ -11,6 +14,9 @@ impl State {
     /// Panics if a command names a move that its fighter does not have.
     pub fn step(&mut self, rules: &Rules, commands: [Command; 2], events: &mut Events) {
         events.clear();
+        if self.is_frozen() {
+            return self.stay_frozen(rules, commands, events);
+        }
         // Neither phase reads anything that it changes for the opponent, so order gives no edge.
         // The sides are written out: a loop shares its branches between them, which predict worse.
         self.obey(rules, Side::Player, commands[0], events);
@@ -19,17 +25,26 @@ impl State {
         self.play_move(rules, Side::Enemy, events);
         self.move_bodies(rules);
         self.turn_bodies(1);
-        self.resolve_contacts(rules, events);
+        let hit_stop_ticks = self.resolve_contacts(rules, events);
         self.pass_time(rules, 1);
         // Ending things now, not at the top of the next tick, lets whoever decides see who is free.
         self.end_tick(rules, Side::Player, events);
         self.end_tick(rules, Side::Enemy, events);
+        if hit_stop_ticks > 0 && !self.is_over() {
+            self.freeze(rules, hit_stop_ticks, events);
+        }
     }
 
     /// Passes over the ticks before `until_tick` in which these commands would cause no event, and
     /// stops before the first that might. The result is exactly that of [`step`](Self::step).
     #[inline]
     pub fn coast(&mut self, rules: &Rules, commands: [Command; 2], until_tick: u32) {
+        if self.is_frozen() {
+            if !commands.into_iter().any(Command::is_press) {
+                self.tick = until_tick.clamp(self.tick, self.frozen_until_tick);
+            }
+            return;
+        }
         let ticks = until_tick
             .saturating_sub(self.tick)
             .min(self.quiet_ticks(rules, Side::Player, commands[0]))
@@ -44,12 +59,13 @@ impl State {
     fn quiet_ticks(&self, rules: &Rules, side: Side, command: Command) -> u32 {
         let body = self.body(side);
         let mut quiet = match body.activity {
-            _ if matches!(command, Command::Start(..)) => return 0,
+            _ if command.is_press() | body.kept.is_some() => return 0,
             Activity::Free | Activity::Blocking if command != body.command => return 0,
             Activity::Free | Activity::Blocking | Activity::Dead => u32::MAX,
             Activity::Blockstun | Activity::Stunned(_) => body.free_tick - self.tick - 1,
+            Activity::Move(_) if body.is_holding() => body.resume_tick - self.tick,
             Activity::Move(id) => {
-                let frame = rules.frame(side, id, self.tick - body.since_tick);
+                let frame = rules.frame(side, id, self.tick - body.zero_tick);
                 let live = frame.melee.filter(|index| body.strikes_spent & (1 << index) == 0);
                 let harmless = live
                     .map_or(u32::MAX, |index| self.ticks_clear_of_swing(rules, side, id, index));
@@ -68,16 +84,14 @@ impl State {
     #[inline(always)]
     fn obey(&mut self, rules: &Rules, side: Side, command: Command, events: &mut Events) {
         // A body never holds a press, so this is the usual case of a command that is being obeyed.
-        if self.body(side).command != command {
+        if (self.body(side).command != command) | self.body(side).kept.is_some() {
             self.obey_anew(rules, side, command, events);
         }
     }
 
     fn obey_anew(&mut self, rules: &Rules, side: Side, command: Command, events: &mut Events) {
-        if let Command::Start(id, direction) = command
-            && self.hindrance(rules, side, id).is_none()
-        {
-            return self.start_move(rules, side, id, direction, events);
+        if let Some((id, press)) = self.press_to_start(rules, side, command, events) {
+            return self.start_move(rules, side, id, press, events);
         }
         let body = &mut self.bodies[side as usize];
         if !body.is_free() {
@@ -92,7 +106,30 @@ impl State {
                 events.push(self.tick, side, EventKind::BlockRaised);
             }
         }
-        body.refresh_rates(rules, side);
+        body.refresh_rates(rules, side, self.tick);
+    }
+
+    /// The press that starts a move on this tick. A new one takes the place of one that was kept.
+    #[inline]
+    fn press_to_start(
+        &mut self,
+        rules: &Rules,
+        side: Side,
+        command: Command,
+        events: &mut Events,
+    ) -> Option<(MoveId, Command)> {
+        let Some(id) = command.started_move() else {
+            if command == Command::Release {
+                self.let_go(rules, side);
+            }
+            return self.body(side).kept.and_then(|_| self.take_kept(rules, side));
+        };
+        self.bodies[side as usize].kept = None;
+        let Some(hindrance) = self.hindrance(rules, side, id) else { return Some((id, command)) };
+        if self.keeps_through(rules, side, hindrance) {
+            self.keep(rules, side, id, command, events);
+        }
+        None
     }
 
     fn start_move(
@@ -100,14 +137,27 @@ impl State {
         rules: &Rules,
         side: Side,
         id: MoveId,
-        direction: Angle,
+        press: Command,
         events: &mut Events,
     ) {
         let (tick, definition) = (self.tick, rules.move_of(side, id));
+        let occasions = match definition.bonus_when {
+            Occasions::NONE => Occasions::NONE,
+            _ => self.occasions(rules, side, definition, tick),
+        };
+        if self.body(side).is_down() {
+            self.roll_out(side, events);
+        }
         self.begin(rules, side, Activity::Move(id), definition.total_ticks(), events);
         let body = &mut self.bodies[side as usize];
-        body.dodge_direction = if definition.role == Role::Dodge { direction } else { Angle::ZERO };
-        body.turn_per_tick = definition.tracking_per_tick.0;
+        (body.effort, body.recent.move_id) = (Effort { held_ticks: 0, occasions }, Some(id));
+        if let Some(hold) = definition.hold {
+            body.plan_hold(hold, press);
+        }
+        body.dodge_direction = match press {
+            Command::Start(_, direction) if definition.role == Role::Dodge => direction,
+            _ => Angle::ZERO,
+        };
         (body.strikes_spent, body.strikes_dodged) = (0, 0);
         body.spend_stamina(rules.fighter(side), tick, definition.stamina_cost_milli);
         if let Some(meter) = rules.meter(side, id) {
@@ -135,20 +185,23 @@ impl State {
             events.push(self.tick, side, EventKind::MoveEnded(id));
         }
         body.activity = activity;
-        body.since_tick = self.tick;
+        (body.since_tick, body.zero_tick) = (self.tick, self.tick);
+        (body.resume_tick, body.holding) = (0, Holding::Over);
         body.free_tick = self.tick + ticks;
+        let recent = if body.is_free() { body.recent } else { Recent::default() };
+        body.recent = Recent { rest_tick: self.tick, ..recent };
         body.is_exposed = false;
         body.command = if body.is_blocking() { Command::Block } else { Command::Stand };
         body.velocity = Vector::ZERO;
         body.turn_per_tick = if body.is_free() { rules.fighter(side).turn_per_tick.0 } else { 0 };
-        body.refresh_rates(rules, side);
+        body.refresh_rates(rules, side, self.tick);
     }
 
     #[inline(always)]
     fn play_move(&mut self, rules: &Rules, side: Side, events: &mut Events) {
         let body = self.body(side);
         if let Activity::Move(id) = body.activity
-            && rules.frame(side, id, self.tick - body.since_tick).is_beat
+            && rules.frame(side, id, body.elapsed_ticks(self.tick)).is_beat
         {
             self.play_beat(rules, side, id, events);
         }
@@ -157,19 +210,20 @@ impl State {
     fn play_beat(&mut self, rules: &Rules, side: Side, id: MoveId, events: &mut Events) {
         let (tick, definition) = (self.tick, rules.move_of(side, id));
         let body = &mut self.bodies[side as usize];
-        let start_tick = body.since_tick;
-        let elapsed = tick - start_tick;
+        if body.is_holding() {
+            return self.keep_holding(rules, side, id, events);
+        }
+        let (start_tick, elapsed) = (body.since_tick, tick - body.zero_tick);
 
         if elapsed == definition.cue_tick {
             events.push(tick, side, EventKind::Cue(id));
         }
-        if elapsed == definition.tracking_ticks {
-            body.turn_per_tick = 0;
-        }
+        let is_tracking =
+            (definition.tracking_from_tick..definition.tracking_ticks).contains(&elapsed);
+        body.turn_per_tick = if is_tracking { definition.tracking_per_tick.0 } else { 0 };
         for motion in &definition.motion {
             if elapsed == motion.span.start {
-                let heading = body.facing + motion.direction + body.dodge_direction;
-                body.velocity = Vector::along(heading, motion.speed_um_per_tick);
+                body.travel(motion);
             } else if elapsed == motion.span.end {
                 body.velocity = Vector::ZERO;
             }
@@ -180,6 +234,9 @@ impl State {
             events.push(tick, side, EventKind::Marker(id, index));
         }
         if elapsed < definition.windup_ticks {
+            if definition.hold.is_some_and(|hold| hold.tick == elapsed) {
+                self.reach_hold(side, id, events);
+            }
             return;
         }
         if elapsed == definition.windup_ticks {
@@ -187,6 +244,7 @@ impl State {
                 let healed =
                     definition.heal_milli.min(rules.fighter(side).health_milli - body.health_milli);
                 body.health_milli += healed;
+                body.refresh_stance(rules.fighter(side), tick);
                 events.push(tick, side, EventKind::Healed(healed));
             }
             if let Some(status) = definition.grants {
@@ -194,9 +252,7 @@ impl State {
             }
         }
         for (index, strike) in (0..).zip(&definition.strikes) {
-            if elapsed == strike.window.start
-                && matches!(strike.delivery, Delivery::Projectile { .. })
-            {
+            if elapsed == strike.window.start && strike.is_launched() {
                 self.launch(side, StrikeId { move_id: id, start_tick, index }, strike, events);
             }
         }
@@ -239,81 +295,5 @@ impl State {
                 Activity::Free | Activity::Blocking | Activity::Dead => {}
             }
         }
-    }
-
-    pub(crate) fn gain_status(
-        &mut self,
-        rules: &Rules,
-        side: Side,
-        id: StatusId,
-        events: &mut Events,
-    ) {
-        let body = &mut self.bodies[side as usize];
-        body.status_bits |= 1 << id.0;
-        body.status_gained_ticks[usize::from(id.0)] = self.tick;
-        body.refresh_rates(rules, side);
-        events.push(self.tick, side, EventKind::StatusGained(id));
-    }
-
-    fn pulse_statuses(&mut self, rules: &Rules, side: Side, events: &mut Events) {
-        let body = &mut self.bodies[side as usize];
-        for (id, status) in (0..).map(StatusId).zip(rules.statuses()) {
-            if !body.has_status(id) {
-                continue;
-            }
-            let elapsed = self.tick - body.status_gained_ticks[usize::from(id.0)];
-            if status.pulse_damage_milli > 0 && elapsed.is_multiple_of(status.pulse_ticks) {
-                events.push(
-                    self.tick,
-                    side,
-                    EventKind::StatusPulse(id, body.lose_health(status.pulse_damage_milli)),
-                );
-            }
-            if elapsed == status.duration_ticks {
-                body.status_bits &= !(1 << id.0);
-                body.refresh_rates(rules, side);
-                events.push(self.tick, side, EventKind::StatusEnded(id));
-            }
-        }
-    }
-
-    fn ticks_to_status_change(&self, rules: &Rules, side: Side) -> u32 {
-        let body = self.body(side);
-        let present =
-            (0..).zip(rules.statuses()).filter(|(index, _)| body.has_status(StatusId(*index)));
-        present.fold(u32::MAX, |soonest, (index, status)| {
-            let elapsed = self.tick - body.status_gained_ticks[usize::from(index)];
-            soonest
-                .min(status.duration_ticks - elapsed)
-                .min(status.pulse_ticks - elapsed % status.pulse_ticks)
-        })
-    }
-}
-
-impl Body {
-    /// Works out the speed and regeneration that follow from the stance and status effects.
-    #[inline]
-    fn refresh_rates(&mut self, rules: &Rules, side: Side) {
-        let fighter = rules.fighter(side);
-        if self.is_free() {
-            let pace = |speed| {
-                self.under_statuses(rules, speed, limits::SPEED_UM_PER_TICK, |status| {
-                    status.speed_permille
-                })
-            };
-            self.velocity = match self.command {
-                Command::Walk(direction) => {
-                    Vector::along(direction, pace(fighter.walk_um_per_tick))
-                }
-                Command::Run(direction) => Vector::along(direction, pace(fighter.run_um_per_tick)),
-                _ => Vector::ZERO,
-            };
-        }
-        let is_resting = !self.is_blocking() && !matches!(self.command, Command::Run(_));
-        let regen = if is_resting { fighter.stamina_regen_milli_per_tick } else { 0 };
-        self.stamina_regen_milli_per_tick =
-            self.under_statuses(rules, regen, limits::POINTS_MILLI, |status| {
-                status.stamina_regen_permille
-            });
     }
 }

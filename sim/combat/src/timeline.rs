@@ -44,8 +44,9 @@ pub(crate) fn frames_of(definition: &Move) -> Vec<Frame> {
     let mut frames = alloc::vec![Frame { is_beat: false, melee: None, quiet_ticks: 0 }; total];
 
     let has_effect = definition.heal_milli > 0 || definition.grants.is_some();
-    let beats = [0, definition.cue_tick, definition.tracking_ticks]
+    let beats = [0, definition.cue_tick, definition.tracking_from_tick, definition.tracking_ticks]
         .into_iter()
+        .chain(definition.hold.map(|hold| hold.tick))
         .chain(has_effect.then_some(definition.windup_ticks))
         .chain(definition.strikes.iter().map(|strike| strike.window.start))
         .chain(definition.markers.iter().map(|marker| marker.tick))

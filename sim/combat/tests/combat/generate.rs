@@ -3,11 +3,12 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use sparring_combat::{
-    Angle, Command, Delivery, Fighter, Marker, Move, MoveId, Role, Rules, Span, State,
-    StatusEffect, StatusId, Strike, Threat, Vector, limits,
+    Angle, Boost, BuildUp, Command, Delivery, Fighter, Hazard, Hold, Marker, Move, MoveId,
+    Occasions, Role, Rules, Span, Stance, State, StatusEffect, StatusId, Strike, Tags, Threat,
+    Vector, WakeUp, limits,
 };
 
-use crate::kit::*;
+use super::kit::*;
 
 const MOVES: u8 = 4;
 const STATUSES: u8 = 3;
@@ -46,6 +47,20 @@ impl Scale {
         self.amount(1500, limits::SCALE_PERMILLE as i32).prop_map(|scale| scale as u32)
     }
 
+    /// For what most fights leave off.
+    fn some_ticks(self) -> impl Strategy<Value = u32> + use<> {
+        prop_oneof![
+            Just(0),
+            self.ticks().prop_map(move |it| if self == Self::Everyday { it / 3 } else { it })
+        ]
+    }
+
+    fn boost(self) -> impl Strategy<Value = Boost> + use<> {
+        (self.permille(), self.permille()).prop_map(|(damage_permille, poise_damage_permille)| {
+            make!(Boost { damage_permille, poise_damage_permille })
+        })
+    }
+
     fn turn(self) -> impl Strategy<Value = Angle> + use<> {
         self.amount(3000, u16::MAX.into()).prop_map(|units| Angle(units as u16))
     }
@@ -57,6 +72,29 @@ fn direction() -> impl Strategy<Value = Angle> {
 
 fn status_id() -> impl Strategy<Value = Option<StatusId>> {
     prop::option::weighted(0.3, (0..STATUSES).prop_map(StatusId))
+}
+
+fn tags() -> impl Strategy<Value = Tags> {
+    select(vec![0, 0, 0, 1, 2, 3]).prop_map(Tags)
+}
+
+fn occasions() -> impl Strategy<Value = Occasions> {
+    use Occasions as O;
+    let all = vec![
+        O::FROM_BEHIND,
+        O::AFTER_BLOCK,
+        O::AFTER_PARRY,
+        O::AFTER_PERFECT_DODGE,
+        O::STANCE_BROKEN,
+    ];
+    let some = prop::sample::subsequence(all, 1..4)
+        .prop_map(|some| some.into_iter().fold(O::NONE, |all, one| all | one));
+    prop_oneof![4 => Just(O::NONE), 1 => some]
+}
+
+fn move_ids(chance: f64) -> impl Strategy<Value = Vec<MoveId>> {
+    prop::option::weighted(chance, prop::collection::vec((0..MOVES).prop_map(MoveId), 1..4))
+        .prop_map(Option::unwrap_or_default)
 }
 
 /// Some ticks from `first` up to `end`, or none.
@@ -84,8 +122,21 @@ prop_compose! {
 }
 
 prop_compose! {
+    fn hazard(scale: Scale)(
+        (radius_um, distance_um, is_aimed) in (scale.length(2 * METRE), scale.length(4 * METRE), any::<bool>()),
+        (delay_ticks, live, repeat) in (scale.ticks(), scale.ticks(), prop::option::of(scale.ticks())),
+    ) -> Delivery {
+        let (live_ticks, repeat_ticks) = (live.max(1), repeat.map(|ticks| ticks.max(1)));
+        Delivery::Hazard(make!(Hazard { radius_um, distance_um, is_aimed, delay_ticks, live_ticks, repeat_ticks }))
+    }
+}
+
+prop_compose! {
     fn strike(scale: Scale)(
-        delivery in delivery(scale), (damage_milli, poise_damage_milli, stamina_damage_milli)
+        (stance_damage_milli, tags, hit_stop_ticks) in (scale.points(40_000), tags(), scale.some_ticks()),
+        homing_per_tick in prop_oneof![Just(Angle::ZERO), scale.turn()],
+        build_ups in prop::collection::vec(((0..STATUSES).prop_map(StatusId), scale.points(50_000)), 0..2),
+        delivery in prop_oneof![5 => delivery(scale), 1 => hazard(scale)], (damage_milli, poise_damage_milli, stamina_damage_milli)
             in (scale.points(9_000), scale.points(30_000), scale.points(60_000)),
         (hitstun_ticks, blockstun_ticks) in (scale.ticks(), scale.ticks()),
         pushback_um in scale.length(METRE), inflicts in status_id(),
@@ -95,6 +146,7 @@ prop_compose! {
         make!(Strike {
             delivery, damage_milli, poise_damage_milli, stamina_damage_milli, hitstun_ticks,
             blockstun_ticks, pushback_um, inflicts, threat, unparryable, knockdown,
+            stance_damage_milli, tags, hit_stop_ticks, homing_per_tick, build_ups,
         })
     }
 }
@@ -133,8 +185,55 @@ prop_compose! {
 }
 
 prop_compose! {
+    fn move_with_mechanics(scale: Scale)(
+        mut made in any_move(scale),
+        hold in prop::option::weighted(0.3, (0..15_u32, scale.some_ticks(), scale.ticks(), scale.boost())),
+        (only, follows, follow_ticks) in (occasions(), move_ids(0.15), scale.ticks()),
+        (bonus_when, bonus) in (occasions(), scale.boost()),
+        (clears, caught_by, perfect_ticks, tracking_from_tick) in (tags(), tags(), 0..6_u32, scale.some_ticks()),
+    ) -> Move {
+        let shown_ticks = made.windup_ticks - made.cue_tick;
+        made.hold = hold.filter(|_| shown_ticks > 0).map(|(place, one, other, charged)| make!(Hold {
+            tick: made.cue_tick + place % shown_ticks, least_ticks: one.min(other), most_ticks: one.max(other), charged,
+        }));
+        made.perfect = span(made.invulnerable.start, made.invulnerable.start + perfect_ticks);
+        (made.only, made.follows, made.follow_ticks) = (only, follows, follow_ticks);
+        (made.bonus_when, made.bonus, made.clears, made.caught_by) = (bonus_when, bonus, clears, caught_by);
+        made.tracking_from_tick = tracking_from_tick;
+        made
+    }
+}
+
+prop_compose! {
+    fn stance(scale: Scale)(
+        (full, drain_milli_per_tick, delay_ticks, broken) in (scale.points(90_000), scale.points(900), scale.ticks(), scale.ticks()),
+        [blocking_drain_permille, dying_drain_permille, blocking_permille, parrying_permille, parried_permille]
+            in prop::array::uniform5(scale.permille()),
+    ) -> Stance {
+        make!(Stance {
+            drain_milli_per_tick, delay_ticks, blocking_drain_permille, dying_drain_permille, blocking_permille,
+            parrying_permille, parried_permille, full_milli: full.max(1), broken_ticks: broken.max(1),
+        })
+    }
+}
+
+prop_compose! {
+    fn fighter_with_mechanics(scale: Scale)(
+        mut made in any_fighter(scale),
+        (stance, resistance_permille) in (prop::option::of(stance(scale)), prop::collection::vec(scale.permille(), 0..3)),
+        (get_up_ticks, is_safe_down, is_safe_getting_up, moves) in (scale.ticks(), any::<bool>(), any::<bool>(), move_ids(0.7)),
+        (stun_restarts, immunity, buffer) in (any::<bool>(), scale.some_ticks(), scale.some_ticks()),
+    ) -> Fighter {
+        made.wake_up = make!(WakeUp { get_up_ticks, is_safe_down, is_safe_getting_up, moves });
+        (made.stance, made.resistance_permille, made.stun_restarts) = (stance, resistance_permille, stun_restarts);
+        (made.stagger_immunity_ticks, made.input_buffer_ticks) = (immunity, buffer);
+        made
+    }
+}
+
+prop_compose! {
     fn any_fighter(scale: Scale)(
-        moves in prop::collection::vec(any_move(scale), usize::from(MOVES)),
+        moves in prop::collection::vec(move_with_mechanics(scale), usize::from(MOVES)),
         radius_um in scale.amount(600_000, limits::LENGTH_UM / 4),
         (health, stamina, poise_milli) in (scale.points(400_000), scale.points(200_000), scale.points(40_000)),
         stamina_regen_milli_per_tick in scale.points(2_000),
@@ -160,8 +259,12 @@ prop_compose! {
         (duration, pulse, pulse_damage_milli) in (scale.ticks(), scale.ticks(), scale.points(1_000)),
         (speed_permille, damage_dealt_permille, damage_taken_permille, stamina_regen_permille)
             in (scale.permille(), scale.permille(), scale.permille(), scale.permille()),
+        (full_milli, decay_milli_per_tick, delay_ticks) in (scale.points(80_000), scale.points(900), scale.ticks()),
+        (burst_damage_milli, burst_health_permille) in (scale.points(2_000), scale.amount(20, 10_000)),
     ) -> StatusEffect {
         make!(StatusEffect {
+            build_up: Some(make!(BuildUp { full_milli, decay_milli_per_tick, delay_ticks })),
+            burst_damage_milli, burst_health_permille: burst_health_permille as u32,
             pulse_damage_milli, speed_permille, damage_dealt_permille, damage_taken_permille,
             stamina_regen_permille, duration_ticks: duration.max(1), pulse_ticks: pulse.max(1),
         })
@@ -170,7 +273,8 @@ prop_compose! {
 
 fn command() -> impl Strategy<Value = Command> {
     prop_oneof![
-        1 => select(vec![Command::Stand, Command::Block, Command::Block]),
+        1 => select(vec![Command::Stand, Command::Block, Command::Block, Command::Release]),
+        1 => (0..MOVES, 0..50_u16).prop_map(|(id, ticks)| Command::Hold(MoveId(id), ticks)),
         1 => direction().prop_map(Command::Walk),
         1 => direction().prop_map(Command::Run),
         3 => (0..MOVES, direction()).prop_map(|(id, way)| Command::Start(MoveId(id), way)),
@@ -203,6 +307,13 @@ impl Duel {
         })
     }
 
+    /// Hit-stop turns off some shortcuts, which need testing too.
+    pub fn without_hit_stop(mut self) -> Self {
+        let moves = self.fighters.iter_mut().flat_map(|it| &mut it.moves);
+        moves.flat_map(|it| &mut it.strikes).for_each(|strike| strike.hit_stop_ticks = 0);
+        self
+    }
+
     pub fn with_sides_swapped(mut self) -> Self {
         self.fighters.reverse();
         self.positions.reverse();
@@ -213,7 +324,7 @@ impl Duel {
 
 prop_compose! {
     pub fn duel(scale: Scale)(
-        fighters in [any_fighter(scale), any_fighter(scale)],
+        fighters in [fighter_with_mechanics(scale), fighter_with_mechanics(scale)],
         statuses in prop::collection::vec(status(scale), usize::from(STATUSES)),
         arena_um in scale.length(6 * METRE), axis in direction(), apart_um in scale.length(3 * METRE),
         orders in prop::collection::vec(([command(), command()], prop_oneof![1..8_u32, 1..60_u32]), 40),

@@ -3,11 +3,14 @@
 #[macro_use]
 mod kit;
 
+mod answers;
 mod bout;
 mod defence;
 mod generate;
 mod moves;
+mod pressure;
 mod properties;
 mod refusals;
 mod space;
 mod strikes;
+mod timing;

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sparring_combat::{Activity, Command, Events, Side, State, Vector, limits};
+use sparring_combat::{Activity, Command, Event, EventKind, Events, Side, State, Vector, limits};
 
 use crate::bout::Bout;
 use crate::generate::{Duel, Scale, duel};
@@ -10,6 +10,20 @@ use crate::kit::*;
 
 fn any_duel() -> impl Strategy<Value = Duel> {
     prop_oneof![duel(Scale::Everyday), duel(Scale::Extreme)]
+}
+
+/// What happened, without any tick and without the hit-stop itself.
+fn undated(events: &[Event]) -> Vec<(Side, EventKind)> {
+    let undate = |&Event { side, mut kind, .. }: &Event| {
+        if let EventKind::Struck { strike, .. }
+        | EventKind::Launched(strike)
+        | EventKind::ProjectileEnded(strike) = &mut kind
+        {
+            strike.start_tick = 0;
+        }
+        (!matches!(kind, EventKind::HitStop(_))).then_some((side, kind))
+    };
+    events.iter().filter_map(undate).collect()
 }
 
 proptest! {
@@ -37,6 +51,26 @@ proptest! {
                     stepped.step(&rules, commands, &mut expected);
                     commands = commands.map(Command::held);
                 }
+            }
+        }
+    }
+
+    #[test]
+    fn hit_stop_adds_frozen_ticks_and_changes_nothing_else(duel in duel(Scale::Everyday)) {
+        let ((rules, mut state), (plain_rules, mut plain)) = (duel.begin(), duel.clone().without_hit_stop().begin());
+        let (mut events, mut plain_events) = (Events::new(), Events::new());
+        for commands in duel.commands() {
+            state.coast(&rules, [Command::Stand; 2], state.thaw_tick());
+            state.step(&rules, commands, &mut events);
+            plain.step(&plain_rules, commands, &mut plain_events);
+            prop_assert_eq!(undated(&events), undated(&plain_events));
+            for side in Side::BOTH {
+                let figures = |state: &State| {
+                    let (body, fighter, tick) = (state.body(side), rules.fighter(side), state.thaw_tick());
+                    let bars = [body.health_milli, body.stamina_milli, body.poise_milli(fighter, tick), body.stance_milli(tick)];
+                    (body.position, body.facing, body.activity, bars)
+                };
+                prop_assert_eq!(figures(&state), figures(&plain));
             }
         }
     }

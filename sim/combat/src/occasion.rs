@@ -1,0 +1,129 @@
+//! What must hold for a move to start or to earn its bonus: backstabs, counters, criticals and strings.
+
+use core::ops::BitOr;
+
+use crate::{Angle, Body, Fighter, Move, MoveId, Role, Rules, Side, State};
+
+/// Some of the moments that a move can wait for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Occasions(u8);
+
+impl Occasions {
+    /// None of them.
+    pub const NONE: Self = Self(0);
+    /// The fighter is at its opponent's back.
+    pub const FROM_BEHIND: Self = Self(1);
+    /// It has just blocked a strike.
+    pub const AFTER_BLOCK: Self = Self(2);
+    /// It has just parried one.
+    pub const AFTER_PARRY: Self = Self(4);
+    /// It has just dodged one in its dodge's [`perfect`](Move::perfect) ticks.
+    pub const AFTER_PERFECT_DODGE: Self = Self(8);
+    /// Its opponent's stance is broken, and no critical has landed yet.
+    pub const STANCE_BROKEN: Self = Self(16);
+
+    /// Whether the two have any in common.
+    #[inline]
+    pub fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    /// These, with the others put in or taken out.
+    #[inline]
+    #[must_use]
+    pub fn with(self, others: Self, are_in: bool) -> Self {
+        Self(if are_in { self.0 | others.0 } else { self.0 & !others.0 })
+    }
+}
+
+impl BitOr for Occasions {
+    type Output = Self;
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        self.with(other, true)
+    }
+}
+
+/// What a fighter has just done. Its next move, or a stun, ends that.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Recent {
+    pub move_id: Option<MoveId>,
+    pub occasions: Occasions,
+    /// When the fighter became free after it.
+    pub rest_tick: u32,
+}
+
+impl Move {
+    /// Whether it can start only at some moments, whatever its stamina and cooldown.
+    #[inline]
+    pub fn needs_opening(&self) -> bool {
+        self.role == Role::Riposte || self.only != Occasions::NONE || !self.follows.is_empty()
+    }
+
+    /// Whether it spends the opening that a broken stance gives.
+    #[inline]
+    pub fn is_critical(&self) -> bool {
+        self.role == Role::Riposte || self.only.meets(Occasions::STANCE_BROKEN)
+    }
+}
+
+impl Fighter {
+    /// Whether something at this angle from its facing is at its back.
+    #[inline]
+    pub fn has_at_back(&self, angle: Angle) -> bool {
+        (angle + Angle::HALF).magnitude() <= self.back_half_arc.0
+    }
+}
+
+impl Body {
+    /// The occasions of its own making that still count for this move on `tick`, if it does nothing
+    /// until then.
+    pub fn own_occasions(&self, definition: &Move, tick: u32) -> Occasions {
+        if self.is_fresh(definition, tick) { self.recent.occasions } else { Occasions::NONE }
+    }
+
+    /// Whether this move's place in a string lets it start on `tick`.
+    pub fn may_follow(&self, definition: &Move, tick: u32) -> bool {
+        definition.follows.is_empty()
+            || (self.is_fresh(definition, tick)
+                && self.recent.move_id.is_some_and(|id| definition.follows.contains(&id)))
+    }
+
+    fn is_fresh(&self, definition: &Move, tick: u32) -> bool {
+        let rest_tick = if self.is_free() { self.recent.rest_tick } else { self.free_tick };
+        tick <= rest_tick + definition.follow_ticks
+    }
+}
+
+impl State {
+    /// Whether all that this move waits for would hold on `tick`, if nothing changed until then.
+    #[inline]
+    pub fn has_opening(&self, rules: &Rules, side: Side, id: MoveId, tick: u32) -> bool {
+        let definition = rules.move_of(side, id);
+        !definition.needs_opening() || self.meets_needs(rules, side, definition, tick)
+    }
+
+    #[inline(never)]
+    fn meets_needs(&self, rules: &Rules, side: Side, definition: &Move, tick: u32) -> bool {
+        (definition.role != Role::Riposte || self.body(side.opponent()).is_exposed)
+            && self.body(side).may_follow(definition, tick)
+            && (definition.only == Occasions::NONE
+                || definition.only.meets(self.occasions(rules, side, definition, tick)))
+    }
+
+    #[inline(never)]
+    pub(crate) fn occasions(
+        &self,
+        rules: &Rules,
+        side: Side,
+        definition: &Move,
+        tick: u32,
+    ) -> Occasions {
+        let other = side.opponent();
+        let is_behind = rules.fighter(other).has_at_back(self.relative_bearing(other));
+        self.body(side)
+            .own_occasions(definition, tick)
+            .with(Occasions::FROM_BEHIND, is_behind)
+            .with(Occasions::STANCE_BROKEN, self.body(other).is_stance_broken())
+    }
+}
