@@ -56,6 +56,9 @@ pub struct Behaviour {
     pub choice_sixteenths: Option<u32>,
     /// How often the watched regions are looked at.
     pub watch_ticks: u32,
+    /// For each move by id, what ends its hold, if that is not left to the dice. It may be shorter
+    /// than the moves. It is looked at on every tick, so it draws no dice.
+    pub release_conditions: Vec<Option<Expression>>,
     /// Whether an enemy notes why it makes each choice, which is slow. No part of the stable API.
     #[doc(hidden)]
     pub explains_choices: bool,
@@ -435,6 +438,10 @@ impl Region {
 }
 
 impl Behaviour {
+    pub(crate) fn release_condition(&self, id: MoveId) -> Option<&Expression> {
+        self.release_conditions.get(id.index())?.as_ref()
+    }
+
     /// Looks through the steps that an act takes whatever happens, for its first move.
     pub(crate) fn opener(&self, act: usize) -> Option<Opener> {
         let (mut steps, mut waives) = (&self.acts[act].steps[..], self.acts[act].waives);

@@ -1,6 +1,6 @@
 //! The named rules that have the last word on every move of the enemy.
 
-use sparring_combat::{Activity, MoveId, Role, Rules, Side, State, Threat};
+use sparring_combat::{Activity, Move, MoveId, Rules, Side, State, Threat};
 
 use crate::senses::Memory;
 
@@ -8,7 +8,7 @@ use crate::senses::Memory;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Rule {
-    /// The action's own condition does not hold, or a riposte has no opening.
+    /// The action's own condition does not hold, or a riposte, a counter or a string has no opening.
     Condition,
     /// The move is cooling down, or has no charge left.
     Cooldown,
@@ -123,7 +123,7 @@ impl Situation<'_> {
         let reserve_milli = self.guard.least_stamina_milli.get(id.index()).copied().unwrap_or(0);
         let stamina_milli =
             body.stamina_milli_at(self.rules.fighter(Side::Enemy), self.state.tick(), start_tick);
-        if definition.role == Role::Riposte && !self.state.body(Side::Player).is_exposed {
+        if !self.state.has_opening(self.rules, Side::Enemy, id, start_tick) {
             Some(Rule::Condition)
         } else if self.state.ready_tick(self.rules, Side::Enemy, id) > start_tick {
             Some(Rule::Cooldown)
@@ -142,14 +142,14 @@ impl Situation<'_> {
             None
         } else if applies(Rule::CannotEvade)
             && definition.strikes.iter().any(|strike| strike.threat != Threat::Blockable)
-            && !self.player_can_evade(start_tick)
+            && !self.player_can_evade(definition, start_tick)
         {
             Some(Rule::CannotEvade)
         } else if applies(Rule::FreeToAnswer)
             && !player.is_free()
             && player.free_tick > start_tick
-            && start_tick + definition.windup_ticks
-                < self.player_protected_tick().saturating_add(guard.answer_ticks)
+            && start_tick + definition.soonest_impact_ticks()
+                < self.player_protected_tick(definition).saturating_add(guard.answer_ticks)
         {
             Some(Rule::FreeToAnswer)
         } else if applies(Rule::Grace)
@@ -169,27 +169,35 @@ impl Situation<'_> {
         }
     }
 
-    fn player_can_evade(&self, tick: u32) -> bool {
+    /// The player's evasions that can stop the first strike of this attack.
+    fn answers_to(&self, attack: &Move) -> impl Iterator<Item = MoveId> {
+        let (rules, tags) = (self.rules, attack.strikes[0].tags);
+        let evasions = rules.evasions(Side::Player).iter().copied();
+        evasions.filter(move |&id| rules.move_of(Side::Player, id).stops(tags))
+    }
+
+    fn player_can_evade(&self, attack: &Move, tick: u32) -> bool {
         let (rules, state) = (self.rules, self.state);
         let stamina_milli = state.body(Side::Player).stamina_milli_at(
             rules.fighter(Side::Player),
             state.tick(),
             tick,
         );
-        rules.evasions(Side::Player).iter().any(|&id| {
+        self.answers_to(attack).any(|id| {
             state.opening_tick(rules, Side::Player, id).max(state.ready_tick(
                 rules,
                 Side::Player,
                 id,
             )) <= tick
                 && rules.move_of(Side::Player, id).stamina_cost_milli <= stamina_milli
+                && state.has_opening(rules, Side::Player, id, tick)
         })
     }
 
     /// The first tick on which an evasion, begun as soon as the player's move or stun allows, protects.
-    fn player_protected_tick(&self) -> u32 {
+    fn player_protected_tick(&self, attack: &Move) -> u32 {
         let (rules, player) = (self.rules, self.state.body(Side::Player));
-        let protected = rules.evasions(Side::Player).iter().map(|&id| {
+        let protected = self.answers_to(attack).map(|id| {
             let opening_tick = self.state.opening_tick(rules, Side::Player, id);
             opening_tick.saturating_add(rules.move_of(Side::Player, id).protection().start)
         });

@@ -1,7 +1,7 @@
 //! What the enemy can read about a duel, in designers' units.
 
 use sparring_combat::{
-    Activity, Angle, Delivery, Move, MoveId, Role, Rules, Side, Stage, State, StatusId, Vector,
+    Activity, Angle, Move, MoveId, Role, Rules, Side, Stage, State, StatusId, Strike, Tags, Vector,
 };
 
 use crate::Dice;
@@ -21,6 +21,7 @@ pub(crate) enum Reading {
     PhaseIndex,
     PhaseTime,
     HitsInARow,
+    SinceDodge,
     Fighter(Side, Fact),
     Number(u16),
     Timer(u16),
@@ -49,6 +50,13 @@ pub(crate) enum Fact {
     Stunned,
     Moving,
     Has(StatusId),
+    BuildUp(StatusId),
+    Stance,
+    StanceBroken,
+    HeldFor,
+    Down,
+    Steady,
+    InHazard,
     Doing(Doing),
 }
 
@@ -62,6 +70,9 @@ pub(crate) enum Doing {
     Healing,
     UsingItem,
     Casting,
+    Holding,
+    /// In a dodge that clears only some strikes.
+    Jumping,
 }
 
 /// What the enemy carries from tick to tick, apart from its goals.
@@ -70,6 +81,7 @@ pub(crate) struct Memory {
     /// The scenario's numbers, then the tick on which each of its timers runs out.
     pub cells: Vec<f64>,
     pub move_start_ticks: Vec<Option<u32>>,
+    pub player_dodge_tick: Option<u32>,
     pub phase: usize,
     pub phase_tick: u32,
     /// Hits in the present run, which [`Guard::hit_run_ticks`](crate::guard::Guard) without one ends.
@@ -112,6 +124,10 @@ impl Senses<'_> {
             Reading::PhaseIndex => memory.phase as f64,
             Reading::PhaseTime => self.seconds_since(Some(memory.phase_tick)),
             Reading::HitsInARow => memory.hits_in_a_row_at(state.tick()).into(),
+            Reading::SinceDodge => {
+                self.seen_action_tick = self.seen_action_tick.max(memory.player_dodge_tick);
+                self.seconds_since(memory.player_dodge_tick)
+            }
             Reading::Fighter(side, fact) => self.fact(side, fact),
             Reading::Number(cell) => memory.cells[usize::from(cell)],
             Reading::Timer(cell) => {
@@ -163,6 +179,33 @@ impl Senses<'_> {
                 }
                 f64::from(holds)
             }
+            _ => self.rarer_fact(side, fact),
+        }
+    }
+
+    /// Those of mechanics that most fights leave off.
+    #[inline(never)]
+    fn rarer_fact(&mut self, side: Side, fact: Fact) -> f64 {
+        let (rules, tick) = (self.rules, self.state.tick());
+        let (body, fighter) = (self.state.body(side), rules.fighter(side));
+        let share =
+            |part: i32, whole: Option<i32>| whole.map_or(0.0, |it| f64::from(part) / f64::from(it));
+        match fact {
+            Fact::BuildUp(id) => {
+                share(body.build_up_milli(rules, id, tick), rules.build_up_full_milli(side, id))
+            }
+            Fact::Stance => share(body.stance_milli(tick), fighter.stance.map(|it| it.full_milli)),
+            Fact::StanceBroken => f64::from(body.is_stance_broken()),
+            Fact::HeldFor => {
+                if side == Side::Player && body.is_holding() {
+                    self.seen_action_tick = self.seen_action_tick.max(Some(body.since_tick));
+                }
+                f64::from(body.held_ticks(tick)) / f64::from(self.behaviour.tick_hz)
+            }
+            Fact::Down => f64::from(body.is_down()),
+            Fact::Steady => f64::from(body.is_immune_to_stagger(fighter, tick)),
+            Fact::InHazard => f64::from(self.state.is_in_hazard(rules, side)),
+            _ => unreachable!("the others are read with no call"),
         }
     }
 
@@ -174,7 +217,7 @@ impl Senses<'_> {
         };
         let definition = self.rules.move_of(side, id);
         let is_recovering =
-            definition.stage_at(self.state.tick() - body.since_tick) == Stage::Recovery;
+            definition.stage_at(body.elapsed_ticks(self.state.tick())) == Stage::Recovery;
         match doing {
             Doing::Attacking => definition.is_attack() && !is_recovering,
             Doing::Recovering => is_recovering,
@@ -184,6 +227,8 @@ impl Senses<'_> {
             Doing::Healing => definition.role == Role::Heal,
             Doing::UsingItem => definition.role == Role::Item,
             Doing::Casting => is_cast(definition),
+            Doing::Holding => body.is_holding(),
+            Doing::Jumping => definition.role == Role::Dodge && definition.clears != Tags::NONE,
         }
     }
 
@@ -206,11 +251,7 @@ impl Senses<'_> {
 
 /// Whether a move is a spell or shoots something.
 pub(crate) fn is_cast(definition: &Move) -> bool {
-    definition.role == Role::Cast
-        || definition
-            .strikes
-            .iter()
-            .any(|strike| matches!(strike.delivery, Delivery::Projectile { .. }))
+    definition.role == Role::Cast || definition.strikes.iter().any(Strike::is_launched)
 }
 
 /// Between the fighters' centres. IEEE 754 fixes every bit of a square root.

@@ -81,6 +81,12 @@ impl Hash {
             EventKind::StatusPulse(status, amount) => (14, pair(status.0.into(), amount)),
             EventKind::StatusEnded(status) => (15, status.0.into()),
             EventKind::Died => (16, 0),
+            EventKind::Held(id) => (17, key(id)),
+            EventKind::Released(id) => (18, key(id)),
+            EventKind::StanceBroken => (19, 0),
+            EventKind::PerfectDodge => (20, 0),
+            EventKind::HitStop(ticks) => (21, ticks.into()),
+            EventKind::PressKept(id) => (22, key(id)),
             _ => unreachable!("every kind of event has a code"),
         };
         self.add(u64::from(event.tick) << 32 | (event.side as u64) << 16 | code);

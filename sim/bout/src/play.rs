@@ -305,7 +305,7 @@ impl<'a> Play<'a> {
             );
         }
         let moves = self.rules.fighter(Side::Player).moves.len();
-        if let Command::Start(id, _) = command
+        if let Some(id) = command.started_move()
             && id.index() >= moves
         {
             let place = id.index();

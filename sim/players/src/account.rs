@@ -4,9 +4,10 @@ use sparring_combat::MoveId;
 
 use crate::Order;
 use crate::picture::Use;
-use crate::sight::Stance;
+use crate::sight::Footing;
 
-/// What was in a player's mind when it last thought. Times are seconds from the start of the duel.
+/// What was in a player's mind when it last thought. Times are seconds from the start of the duel,
+/// less any hit-stop.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Thought {
     pub belief: Belief,
@@ -54,9 +55,14 @@ pub enum Intent {
     StepAway {
         at: f64,
     },
+    /// Answer a held swing once it lets go.
+    AwaitRelease,
+    LeaveHazard,
     /// Nothing would help against what is coming.
     TakeTheHit,
     Attack(MoveId),
+    /// Attack with this move, held for as long as it allows.
+    Charge(MoveId),
     /// Get in range for this attack, or wait until it is ready.
     Prepare(MoveId),
     /// Heal, or gain a status effect.
@@ -134,23 +140,23 @@ impl Reason {
         }
     }
 
-    /// For a hit at this time, on a player in this stance who had met the move's use in this way.
-    pub(crate) fn of(it: &Use, stance: Stance, now: f64) -> Self {
-        let has_answered = it.answered_until.is_some();
-        match stance {
-            Stance::Stunned => Self::Stunned,
+    /// For a hit at this time, on a player on this footing who had met the move's use in this way.
+    pub(crate) fn of(it: &Use, footing: Footing, now: f64) -> Self {
+        let has_answered = it.has_answered_by(now);
+        match footing {
+            Footing::Stunned => Self::Stunned,
             _ if it.was_unknown => Self::NeverSeen,
             _ if it.was_lapse => Self::Unnoticed,
             // Had it been free, it would still not have seen this one in time.
             _ if it.cue_at.is_none() => Self::Late,
-            Stance::Busy(_) if it.was_greedy || !(has_answered || it.was_misread) => Self::Greedy,
+            Footing::Busy(_) if it.was_greedy || !(has_answered || it.was_misread) => Self::Greedy,
 
             _ if it.was_misread => Self::Misread,
             _ if it.was_greedy => Self::Greedy,
             _ if it.lacked_stamina => Self::OutOfStamina,
-            Stance::Blocking | Stance::Parrying => Self::WrongAnswer,
+            Footing::Blocking | Footing::Parrying | Footing::Dodging => Self::WrongAnswer,
             _ if it.slipped => Self::WrongAnswer,
-            Stance::Starting => Self::Late,
+            Footing::Starting => Self::Late,
             _ if it.answered_until.is_some_and(|until| until <= now + 1e-6) => Self::Early,
             _ if it.was_planned => Self::Late,
             _ => Self::Misread,
@@ -158,17 +164,17 @@ impl Reason {
     }
 
     /// The same for a player that follows orders, which need not know a move to answer it.
-    pub(crate) fn of_follower(it: &Use, stance: Stance) -> Self {
-        match stance {
-            Stance::Stunned => Self::Stunned,
-            Stance::Busy(_) if it.cue_at.is_some() => Self::Greedy,
-            Stance::Blocking | Stance::Parrying => Self::WrongAnswer,
+    pub(crate) fn of_follower(it: &Use, footing: Footing) -> Self {
+        match footing {
+            Footing::Stunned => Self::Stunned,
+            Footing::Busy(_) if it.cue_at.is_some() => Self::Greedy,
+            Footing::Blocking | Footing::Parrying | Footing::Dodging => Self::WrongAnswer,
             _ if it.was_lapse => Self::Unnoticed,
             _ if it.slipped => Self::WrongAnswer,
-            Stance::Starting => Self::Late,
+            Footing::Starting => Self::Late,
             _ if it.lacked_stamina => Self::OutOfStamina,
             _ if it.was_misread && it.was_planned => Self::Misread,
-            Stance::Recovering => Self::Early,
+            Footing::Recovering => Self::Early,
             _ if it.answered_until.is_some() => Self::Early,
             // The windup had yet to reach its mind.
             _ if it.cue_at.is_none() => Self::Late,

@@ -12,6 +12,7 @@ const NEAR_ENOUGH: f64 = 1.1;
 pub(crate) struct Staple {
     pub damage: f64,
     pub poise_damage: f64,
+    pub stance_damage: f64,
     pub range: f64,
     pub stamina: f64,
     pub exposure: f64,
@@ -40,6 +41,7 @@ pub(crate) fn rank(weapons: &mut [Weapon], contact: f64) -> Staple {
         return Staple {
             damage: 1.0,
             poise_damage: 1.0,
+            stance_damage: 1.0,
             range,
             stamina: 0.0,
             exposure: 1.0,
@@ -59,6 +61,7 @@ pub(crate) fn rank(weapons: &mut [Weapon], contact: f64) -> Staple {
     Staple {
         damage: best.damage.max(1e-3),
         poise_damage: best.poise_damage.max(1e-3),
+        stance_damage: best.stance_damage.max(1e-3),
         range: best.range,
         stamina: best.deed.stamina,
         exposure: best.deed.exposure,
@@ -68,7 +71,7 @@ pub(crate) fn rank(weapons: &mut [Weapon], contact: f64) -> Staple {
 
 /// Whether the first does all that the second does, near enough.
 fn covers(first: &Weapon, second: &Weapon) -> bool {
-    let more = |it: &Weapon| [it.damage, it.poise_damage, it.hitstun, it.range];
+    let more = |it: &Weapon| [it.damage, it.poise_damage, it.stance_damage, it.hitstun, it.range];
     let less = |it: &Weapon| [it.deed.windup, it.deed.exposure, it.deed.cycle];
     more(first).into_iter().zip(more(second)).all(|(first, second)| first * NEAR_ENOUGH >= second)
         && less(first)

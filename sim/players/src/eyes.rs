@@ -1,14 +1,18 @@
 //! Turning what happens into sights that arrive late. Nothing else reads the enemy's body or moves.
 
 use sparring_combat::{
-    Activity, Contact, Delivery, Event, EventKind, MoveId, Rules, Side, State, Strike, Vector,
+    Activity, Contact, Delivery, Event, EventKind, MoveId, Rules, Side, State, Strike, StrikeId,
+    Vector,
 };
 
 use crate::character::FASTEST_REACTION;
+use crate::fight_clock::FightClock;
 use crate::kit::points;
 use crate::luck::Purpose;
 use crate::memory::TEMPOS;
-use crate::sight::{Blow, Glimpse, Shape, Sight, SightKind, Stance};
+use crate::sight::{
+    Blow, Footing, Glimpse, Landing, Patch, Reel, Shape, Sight, SightKind, Stagger,
+};
 use crate::space::{Point, Pose, degrees_off, metres};
 use crate::{Character, Luck, Memory};
 
@@ -34,12 +38,18 @@ struct Footprint {
 #[derive(Clone, Copy, Debug)]
 struct Shown {
     id: MoveId,
+    /// By the duel's ticks.
     start_tick: u32,
+    /// The tick from which its own count, which a hold puts off.
+    zero_tick: u32,
     next_strike: u8,
+    luck: Luck,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Eyes {
+    /// Every other tick here is this clock's.
+    pub clock: FightClock,
     luck: Luck,
     pending: Vec<Sight>,
     /// When the first of them arrives, and the first that startles.
@@ -47,6 +57,8 @@ pub(crate) struct Eyes {
     alarm_tick: u32,
     trail: [Footprint; TRAIL_LENGTH],
     newest: usize,
+    /// When the enemy's last move started, by the duel's ticks.
+    start_tick: u32,
     shown: Option<Shown>,
     /// The tick of the shown move's next strike.
     swing_tick: u32,
@@ -61,18 +73,20 @@ pub(crate) struct Scene<'a> {
     pub character: &'a Character,
     pub rules: &'a Rules,
     pub state: &'a State,
-    pub stance: Stance,
+    pub footing: Footing,
 }
 
 impl Eyes {
     pub fn new(state: &State, luck: Luck) -> Self {
         Self {
+            clock: FightClock::default(),
             luck,
             pending: Vec::with_capacity(USUAL_PENDING),
             next_arrival: f64::INFINITY,
             alarm_tick: u32::MAX,
-            trail: [footprint(state); TRAIL_LENGTH],
+            trail: [footprint(state, state.tick()); TRAIL_LENGTH],
             newest: 0,
+            start_tick: 0,
             shown: None,
             swing_tick: u32::MAX,
             was_reeling: false,
@@ -90,7 +104,7 @@ impl Eyes {
     /// Whether the tick that led to this state showed a strike, which has no event of its own.
     #[inline]
     pub fn sees_a_swing(&self, state: &State) -> bool {
-        self.swing_tick < state.tick()
+        self.swing_tick < self.clock.own_tick(state.tick())
     }
 
     /// Notes the enemy's pose if its course or its guard has changed.
@@ -104,22 +118,21 @@ impl Eyes {
 
     #[inline]
     fn note_pose(&mut self, character: &Character, state: &State) {
+        let tick = self.clock.own_tick(state.tick());
         // The next slot is free once the one after it is old enough to be seen.
         let successor = &self.trail[(self.newest + 2) % TRAIL_LENGTH];
-        let age = character.seconds(state.tick() - successor.tick);
-        if self.trail[self.newest].tick != state.tick()
-            && (successor.tick == 0 || age >= character.lag)
-        {
+        let age = character.seconds(tick - successor.tick);
+        if self.trail[self.newest].tick != tick && (successor.tick == 0 || age >= character.lag) {
             self.newest = (self.newest + 1) % TRAIL_LENGTH;
         }
-        self.trail[self.newest] = footprint(state);
+        self.trail[self.newest] = footprint(state, tick);
     }
 
     /// Looks at the enemy, and gives what was seen of it one reaction time ago, carried on to now.
     #[inline]
     pub fn glimpse(&mut self, character: &Character, state: &State) -> Glimpse {
         self.note_pose(character, state);
-        let now = character.seconds(state.tick());
+        let now = character.seconds(self.trail[self.newest].tick);
         let mut newest_first = (0..TRAIL_LENGTH)
             .map(|age| &self.trail[(self.newest + TRAIL_LENGTH - age) % TRAIL_LENGTH]);
         let seen = newest_first
@@ -139,81 +152,179 @@ impl Eyes {
 
     /// Sends what a tick showed on its way to the mind. The memory only keys the luck.
     pub fn watch(&mut self, scene: &Scene<'_>, events: &[Event], memory: &Memory) {
-        let (state, tick) = (scene.state, scene.state.tick() - 1);
+        let (state, tick) = (scene.state, self.clock.own_tick(scene.state.tick()) - 1);
         if self.sees_a_swing(state) {
             self.see_swing(scene);
         }
-        let mut staggered_by = None;
+        let (mut staggered_by, mut was_parried, mut hit_stop) = (None, false, None);
         for event in events {
+            let event_tick = self.clock.own_tick(event.tick);
             match (event.side, event.kind) {
-                (Side::Enemy, EventKind::Cue(id)) => self.see_cue(scene, id, memory),
-                (Side::Enemy, EventKind::MoveEnded(_)) => self.see_end(scene, event.tick),
+                (Side::Enemy, EventKind::MoveStarted(_)) => self.start_tick = event.tick,
+                (Side::Enemy, EventKind::Cue(id)) => self.see_cue(scene, id, tick, memory),
+                (Side::Enemy, EventKind::Held(_)) => self.see_hold(),
+                (Side::Enemy, EventKind::Released(_)) => self.see_release(scene, tick),
+                (Side::Enemy, EventKind::MoveEnded(_)) => self.see_end(scene, event_tick),
+                (Side::Enemy, EventKind::Launched(id) | EventKind::ProjectileEnded(id)) => {
+                    self.see_hazard(scene, id, event.kind, tick);
+                }
                 (Side::Enemy, EventKind::ControlRegained) => {
-                    self.send_quietly(scene, event.tick, SightKind::Recovered);
+                    self.send_quietly(scene, event_tick, SightKind::Recovered);
                 }
                 (Side::Enemy, EventKind::Struck { strike, contact, damage_milli }) => {
-                    let definition = scene.rules.move_of(Side::Enemy, strike.move_id);
-                    let drain = definition.strikes[usize::from(strike.index)].stamina_damage_milli;
-                    let blow = Blow {
-                        look: strike.move_id,
-                        index: strike.index,
-                        cue_at: scene.character.seconds(strike.start_tick + definition.cue_tick),
-                        contact,
-                        damage: points(damage_milli),
-                        drain: if contact == Contact::Blocked { points(drain) } else { 0.0 },
-                        stance: scene.stance,
-                    };
+                    let blow = self.blow(scene, strike, contact, damage_milli);
+                    was_parried |= contact == Contact::Parried && blow.is_melee;
                     self.send_quietly(scene, tick, SightKind::Felt(blow));
                 }
-                (Side::Player, EventKind::Struck { strike, damage_milli, .. }) => {
-                    let (by, damage) = (strike.move_id, points(damage_milli));
-                    let was_reeling = self.was_reeling;
-                    self.send_quietly(scene, tick, SightKind::Landed { by, damage, was_reeling });
-                    staggered_by = Some(by);
+                (Side::Player, EventKind::Struck { strike, contact, damage_milli }) => {
+                    let landing = self.landing(scene, strike.move_id, contact, damage_milli);
+                    self.send_quietly(scene, tick, SightKind::Landed(landing));
+                    staggered_by = Some(strike.move_id);
                 }
                 (Side::Player, EventKind::StatusPulse(_, damage_milli)) => {
                     let damage = points(damage_milli);
                     self.send_quietly(scene, tick, SightKind::Ached { damage });
                 }
+                (Side::Player, EventKind::HitStop(ticks)) => hit_stop = Some(ticks),
                 _ => {}
             }
         }
         let enemy = state.body(Side::Enemy);
         self.was_reeling = matches!(enemy.activity, Activity::Stunned(_));
-        if self.was_reeling && enemy.since_tick == tick {
+        if self.was_reeling && enemy.since_tick + 1 == state.tick() {
             self.staggers += 1;
-            let luck = self.luck.of(Purpose::Stagger).nth(self.staggers);
-            let by = staggered_by.filter(|_| !enemy.is_exposed);
+            let stagger = Stagger {
+                by: staggered_by.filter(|_| !enemy.is_exposed),
+                manner: match enemy.is_down() {
+                    _ if enemy.is_stance_broken() => Reel::Broken,
+                    true => Reel::Floored,
+                    false => Reel::Upright,
+                },
+                was_parried,
+                luck: self.luck.of(Purpose::Stagger).nth(self.staggers),
+            };
             // The player is watching for the result of its own blow, so this takes no choice.
-            self.send_quietly(scene, tick, SightKind::Staggered { by, luck });
+            self.send_quietly(scene, tick, SightKind::Staggered(stagger));
+        }
+        if let Some(ticks) = hit_stop {
+            self.see_through_hit_stop(scene, ticks);
         }
     }
 
-    fn see_cue(&mut self, scene: &Scene<'_>, id: MoveId, memory: &Memory) {
-        let (traits, tick) = (&scene.character.traits, scene.state.tick() - 1);
+    /// When the move of one of the enemy's strikes was cued.
+    pub fn cue_at(&self, character: &Character, rules: &Rules, strike: StrikeId) -> f64 {
+        let cue_ticks = rules.move_of(Side::Enemy, strike.move_id).cue_tick;
+        character.seconds(self.clock.cue_tick(strike, cue_ticks))
+    }
+
+    fn blow(&self, scene: &Scene<'_>, id: StrikeId, contact: Contact, damage_milli: i32) -> Blow {
+        let strike = scene.rules.strike_of(Side::Enemy, id);
+        let strain = scene.rules.fighter(Side::Player).stance.map_or(0.0, |stance| {
+            let share = f64::from(stance.blocking_permille) / 1e3;
+            share * f64::from(strike.stance_damage_milli) / f64::from(stance.full_milli)
+        });
+        let is_blocked = contact == Contact::Blocked;
+        Blow {
+            look: id.move_id,
+            index: id.index,
+            cue_at: self.cue_at(scene.character, scene.rules, id),
+            contact,
+            damage: points(damage_milli),
+            drain: if is_blocked { points(strike.stamina_damage_milli) } else { 0.0 },
+            strain: if is_blocked { strain } else { 0.0 },
+            is_melee: !strike.is_launched(),
+            footing: scene.footing,
+        }
+    }
+
+    fn landing(
+        &self,
+        scene: &Scene<'_>,
+        by: MoveId,
+        contact: Contact,
+        damage_milli: i32,
+    ) -> Landing {
+        let (enemy, fighter) = (scene.state.body(Side::Enemy), scene.rules.fighter(Side::Enemy));
+        let is_unmoved = match self.was_reeling {
+            true => !fighter.stun_restarts,
+            false => enemy.is_immune_to_stagger(fighter, scene.state.thaw_tick() - 1),
+        };
+        Landing {
+            by,
+            damage: points(damage_milli),
+            was_reeling: self.was_reeling,
+            was_shrugged_off: contact == Contact::Hit && is_unmoved,
+            was_on_the_floor: contact == Contact::Dodged && self.was_reeling,
+        }
+    }
+
+    /// The fight stands still, and what was on its way to the mind does not.
+    #[cold]
+    fn see_through_hit_stop(&mut self, scene: &Scene<'_>, ticks: u32) {
+        let (character, tick) = (scene.character, scene.state.tick());
+        let now = character.seconds(self.clock.own_tick(tick));
+        self.clock.stop(tick, ticks);
+        for sight in self.pending.iter_mut().filter(|it| it.arrives_at > now) {
+            sight.arrives_at = (sight.arrives_at - character.seconds(ticks)).max(now);
+            self.next_arrival = self.next_arrival.min(sight.arrives_at);
+            if sight.kind.is_startling() {
+                self.alarm_tick = self.alarm_tick.min(character.tick_from(sight.arrives_at));
+            }
+        }
+    }
+
+    fn see_cue(&mut self, scene: &Scene<'_>, id: MoveId, tick: u32, memory: &Memory) {
         let tempo = memory.tempo_of(id);
         self.showings[tempo] += 1;
         let luck =
             self.luck.of(Purpose::Move).nth((tempo as u64) << 32 | u64::from(self.showings[tempo]));
-        let is_lapse = luck.of(Purpose::Lapse).is_under(traits.no_response);
-        let reaction_ms = traits.reaction_mu_ms
-            + traits.reaction_sigma_ms * luck.of(Purpose::Reaction).normal()
-            + traits.reaction_tau_ms * luck.of(Purpose::ReactionTail).exponential();
-        let delay =
-            if is_lapse { f64::INFINITY } else { (reaction_ms / 1e3).max(FASTEST_REACTION) };
+        let is_lapse = luck.of(Purpose::Lapse).is_under(scene.character.traits.no_response);
+        let delay = if is_lapse { f64::INFINITY } else { reaction(scene.character, luck) };
         self.send(scene, tick, delay, SightKind::Cue { look: id, luck, is_lapse });
 
-        let start_tick = tick - scene.rules.move_of(Side::Enemy, id).cue_tick;
-        self.await_strike(scene, Shown { id, start_tick, next_strike: 0 });
+        let (start_tick, zero_tick) =
+            (self.start_tick, tick - scene.rules.move_of(Side::Enemy, id).cue_tick);
+        self.clock.note_cue(start_tick, tick);
+        self.await_strike(scene, Shown { id, start_tick, zero_tick, next_strike: 0, luck });
         if self.sees_a_swing(scene.state) {
             self.see_swing(scene);
         }
     }
 
+    /// Nothing of the move is due until it lets go.
+    #[cold]
+    fn see_hold(&mut self) {
+        self.swing_tick = u32::MAX;
+        self.shown = self.shown.map(|shown| Shown { zero_tick: u32::MAX, ..shown });
+    }
+
+    #[cold]
+    fn see_release(&mut self, scene: &Scene<'_>, tick: u32) {
+        let Some(shown) = self.shown else { return };
+        let hold_tick = scene.rules.move_of(Side::Enemy, shown.id).hold.map_or(0, |it| it.tick);
+        let delay = reaction(scene.character, shown.luck.of(Purpose::Release));
+        self.send(scene, tick, delay, SightKind::Release);
+        self.await_strike(scene, Shown { zero_tick: tick - hold_tick, ..shown });
+    }
+
+    fn see_hazard(&mut self, scene: &Scene<'_>, id: StrikeId, event: EventKind, tick: u32) {
+        let shape = shape_of(scene.rules.strike_of(Side::Enemy, id), scene.character);
+        let lying = scene.state.projectiles(Side::Enemy).iter().find(|it| it.strike == id);
+        let kind = match (event, lying) {
+            _ if shape.ground == 0.0 => return,
+            (EventKind::Launched(_), Some(lying)) => {
+                let cue_at = self.cue_at(scene.character, scene.rules, id);
+                SightKind::Laid(Patch { id, cue_at, centre: Point::of(lying.position), shape })
+            }
+            _ => SightKind::Gone(id),
+        };
+        self.send_quietly(scene, tick, kind);
+    }
+
     fn await_strike(&mut self, scene: &Scene<'_>, shown: Shown) {
         let strikes = &scene.rules.move_of(Side::Enemy, shown.id).strikes;
         let next = strikes.get(usize::from(shown.next_strike));
-        self.swing_tick = next.map_or(u32::MAX, |strike| shown.start_tick + strike.window.start);
+        self.swing_tick = next.map_or(u32::MAX, |strike| shown.zero_tick + strike.window.start);
         self.shown = Some(shown);
     }
 
@@ -227,7 +338,7 @@ impl Eyes {
         let index = shown.next_strike;
         let strike = &scene.rules.move_of(Side::Enemy, shown.id).strikes[usize::from(index)];
         let shape = shape_of(strike, scene.character);
-        let was_free = !matches!(scene.stance, Stance::Busy(_) | Stance::Stunned);
+        let was_free = !matches!(scene.footing, Footing::Busy(_) | Footing::Stunned);
         self.send_quietly(scene, self.swing_tick, SightKind::Swing { index, shape, was_free });
         self.await_strike(scene, Shown { next_strike: index + 1, ..shown });
     }
@@ -236,7 +347,7 @@ impl Eyes {
         self.swing_tick = u32::MAX;
         if let Some(shown) = self.shown.take() {
             let total_ticks = scene.rules.move_of(Side::Enemy, shown.id).total_ticks();
-            let is_whole = tick - shown.start_tick == total_ticks;
+            let is_whole = tick.checked_sub(shown.zero_tick) == Some(total_ticks);
             self.send_quietly(scene, tick, SightKind::Ended { is_whole });
         }
     }
@@ -308,10 +419,10 @@ impl Eyes {
 }
 
 #[inline]
-fn footprint(state: &State) -> Footprint {
+fn footprint(state: &State, tick: u32) -> Footprint {
     let enemy = state.body(Side::Enemy);
     Footprint {
-        tick: state.tick(),
+        tick,
         position: enemy.position,
         velocity: enemy.velocity,
         facing: enemy.facing,
@@ -319,25 +430,45 @@ fn footprint(state: &State) -> Footprint {
     }
 }
 
+/// The time that one thing takes to be noticed.
+#[inline]
+fn reaction(character: &Character, luck: Luck) -> f64 {
+    let traits = &character.traits;
+    let reaction_ms = traits.reaction_mu_ms
+        + traits.reaction_sigma_ms * luck.of(Purpose::Reaction).normal()
+        + traits.reaction_tau_ms * luck.of(Purpose::ReactionTail).exponential();
+    (reaction_ms / 1e3).max(FASTEST_REACTION)
+}
+
 fn shape_of(strike: &Strike, character: &Character) -> Shape {
-    let (reach, direction) = (strike.range_um() as f64 * 1e-6, strike.direction);
+    let shape = Shape {
+        reach: strike.range_um() as f64 * 1e-6,
+        direction: strike.direction,
+        half_arc_degrees: 180.0,
+        span: character.seconds(strike.window.end - strike.window.start),
+        tags: strike.tags,
+        ..Shape::default()
+    };
     match strike.delivery {
-        Delivery::Projectile { speed_um_per_tick, .. } => Shape {
-            reach,
-            direction,
-            half_arc_degrees: 0.0,
-            span: SHOT_SPAN,
-            flight_per_metre: 1.0 / (metres(speed_um_per_tick) * character.tick_hz).max(1e-3),
+        Delivery::Melee { half_arc, .. } => {
+            Shape { half_arc_degrees: degrees_off(half_arc), ..shape }
+        }
+        Delivery::Projectile { speed_um_per_tick, .. } => {
+            let homes = strike.homing_per_tick.0 > 0;
+            Shape {
+                half_arc_degrees: if homes { 180.0 } else { 0.0 },
+                span: SHOT_SPAN,
+                flight_per_metre: 1.0 / (metres(speed_um_per_tick) * character.tick_hz).max(1e-3),
+                homes,
+                ..shape
+            }
+        }
+        Delivery::Hazard(hazard) => Shape {
+            span: character.seconds(hazard.live_ticks),
+            ground: metres(hazard.radius_um.max(1)),
+            fuse: character.seconds(hazard.delay_ticks),
+            ..shape
         },
-        delivery => Shape {
-            reach,
-            direction,
-            half_arc_degrees: match delivery {
-                Delivery::Melee { half_arc, .. } => degrees_off(half_arc),
-                _ => 180.0,
-            },
-            span: character.seconds(strike.window.end - strike.window.start),
-            flight_per_metre: 0.0,
-        },
+        _ => shape,
     }
 }

@@ -1,18 +1,11 @@
 //! The player's own moves, sized up by role and frame data and never by name.
 
 use sparring_ai::bot::Restrictions;
-use sparring_combat::{
-    Delivery, Fighter, Move, MoveId, Role, Rules, Side, StatusId, Strike, Threat, Vector,
-};
+use sparring_combat::{Command, Move, MoveId, Occasions, Role, Rules, Side, StatusId, Tags};
 
 use crate::armoury::{self, Staple};
+use crate::sizing::Sizer;
 use crate::space::{degrees_off, metres};
-
-/// A shot that leaves further than this from straight ahead misses a target that is locked on.
-const AIMED_DEGREES: f64 = 8.0;
-
-/// How fast an enemy that steps about is expected to cross the player's view.
-const DRIFT_DEGREES_PER_SECOND: f64 = 40.0;
 
 /// What any move costs. Its times are from its start.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +21,9 @@ pub(crate) struct Deed {
     /// The time from one use to the next that its stamina can keep up for ever.
     pub cycle: f64,
     pub boon: Option<Boon>,
+    pub only: Occasions,
+    /// Whether it has an `only` or a `follows`.
+    pub is_conditional: bool,
 }
 
 /// What a status effect does to whoever has it.
@@ -44,18 +40,28 @@ pub(crate) struct Boon {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Weapon {
     pub deed: Deed,
+    pub command: Command,
     /// The distance between centres from which it connects.
     pub range: f64,
     /// How far it carries the player forward before that.
     pub lunge: f64,
     /// The time that a shot takes for each metre. Zero for a swing.
     pub flight_per_metre: f64,
+    /// How long its hazard shows before it can hurt.
+    pub fuse: f64,
     pub damage: f64,
     /// The share of its usual hits that it should make on a moving target, for its arc and tracking.
     pub aim: f64,
     pub poise_damage: f64,
+    pub stance_damage: f64,
+    /// When its damage, and its poise and stance damage, are multiplied, and by what.
+    pub bonus_when: Occasions,
+    pub bonus: [f64; 2],
     pub hitstun: f64,
+    pub floors: bool,
     pub inflicts: Option<Boon>,
+    /// The part of an effect that one use is worth, for the meter that it fills.
+    pub builds_up: Option<Boon>,
     pub is_riposte: bool,
     /// Whether it can be used again and again.
     pub is_everyday: bool,
@@ -73,8 +79,29 @@ pub(crate) struct Evasion {
     pub from: f64,
     pub until: f64,
     pub total: f64,
-    /// How far it travels, if distance is all the protection that it gives.
-    pub bare_travel: Option<f64>,
+    pub travel: f64,
+    /// Whether distance is all the protection that it gives.
+    pub is_bare: bool,
+    /// When its perfect window opens and closes.
+    pub perfect: Option<[f64; 2]>,
+    pub clears: Tags,
+    pub caught_by: Tags,
+}
+
+impl Evasion {
+    /// Whether it can stop a strike with these tags.
+    #[inline]
+    pub fn stops(&self, tags: Tags) -> bool {
+        tags.are_stopped_by(self.clears, self.caught_by)
+    }
+}
+
+/// The most damage beyond the staple's that a counter offers after each kind of answer.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Counters {
+    pub block: f64,
+    pub parry: f64,
+    pub perfect_dodge: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -93,6 +120,19 @@ pub(crate) struct Kit {
     pub staple: Staple,
     /// The damage of the hardest riposte, or zero.
     pub riposte_damage: f64,
+    /// The same for any attack that a broken stance allows. None if the enemy shows no stance.
+    pub critical_damage: Option<f64>,
+    pub counters: Counters,
+    /// How far to either side of straight behind the enemy counts as its back.
+    pub enemy_back_degrees: f64,
+    /// What each status effect that has a meter would do to the player.
+    pub ailments: Vec<Boon>,
+    /// How long a press is kept.
+    pub buffer: f64,
+    /// Whether a press can do anything before a stun has ended.
+    pub acts_while_stunned: bool,
+    /// Whether its stance drains faster behind a block.
+    pub rests_behind_block: bool,
     /// The stamina that its best evasion takes.
     pub evasion_stamina: f64,
     pub can_block: bool,
@@ -117,15 +157,6 @@ pub(crate) fn points(amount_milli: i32) -> f64 {
     f64::from(amount_milli) * 1e-3
 }
 
-struct Sizer<'a> {
-    rules: &'a Rules,
-    me: &'a Fighter,
-    usable: Vec<(MoveId, &'a Move)>,
-    can_block: bool,
-    tick_hz: f64,
-    seconds_per_stamina: f64,
-}
-
 impl Kit {
     pub fn new(rules: &Rules, restrictions: &Restrictions, tick_hz: f64) -> Self {
         let me = rules.fighter(Side::Player);
@@ -145,21 +176,47 @@ impl Kit {
         let sizer = Sizer { rules, me, usable, can_block, tick_hz, seconds_per_stamina };
 
         let (dodges, parries) = (sizer.evasions(Role::Dodge), sizer.evasions(Role::Parry));
-        let mut weapons = sizer.weapons(!parries.is_empty());
+        // The enemy's bars and the size of its body are in plain sight.
+        let enemy = rules.fighter(Side::Enemy);
+        let mut weapons = sizer.weapons(!parries.is_empty() || enemy.stance.is_some());
 
         let merit = |it: &Evasion| {
             (it.until - it.from)
                 / (it.total + 2.0 * it.from + it.deed.stamina * seconds_per_stamina)
         };
-        let best =
-            |all: &[Evasion]| all.iter().copied().max_by(|a, b| merit(a).total_cmp(&merit(b)));
-        // The size of the enemy's body is in plain sight.
-        let contact = metres(me.radius_um + rules.fighter(Side::Enemy).radius_um);
+        let best = |all: &[Evasion]| {
+            let general = all.iter().copied().filter(|it| it.clears == Tags::NONE);
+            general.max_by(|a, b| merit(a).total_cmp(&merit(b)))
+        };
+        let contact = metres(me.radius_um + enemy.radius_um);
         let top_um_per_tick =
             if restrictions.never_runs { me.walk_um_per_tick } else { me.run_um_per_tick };
         let staple = armoury::rank(&mut weapons, contact);
         let ripostes = weapons.iter().filter(|it| it.is_riposte);
+        let hardest = |occasion: Occasions| {
+            let damage = |it: &Weapon| match it.bonus_when.meets(occasion) {
+                true => it.damage * it.bonus[0],
+                false if it.deed.only.meets(occasion) => it.damage,
+                false if it.is_riposte && occasion == Occasions::STANCE_BROKEN => it.damage,
+                false => 0.0,
+            };
+            weapons.iter().map(damage).fold(0.0, f64::max).min(points(enemy.health_milli))
+        };
+        let counter = |occasion| (hardest(occasion) - staple.damage).max(0.0);
+        let metered = (0..).zip(rules.statuses()).filter(|(_, it)| it.build_up.is_some());
         Self {
+            critical_damage: enemy.stance.map(|_| hardest(Occasions::STANCE_BROKEN)),
+            counters: Counters {
+                block: counter(Occasions::AFTER_BLOCK),
+                parry: counter(Occasions::AFTER_PARRY),
+                perfect_dodge: counter(Occasions::AFTER_PERFECT_DODGE),
+            },
+            enemy_back_degrees: degrees_off(enemy.back_half_arc),
+            ailments: metered.map(|(id, _)| sizer.boon(StatusId(id), Side::Player)).collect(),
+            buffer: sizer.seconds(me.input_buffer_ticks),
+            acts_while_stunned: me.input_buffer_ticks > 0 || !me.wake_up.moves.is_empty(),
+            rests_behind_block: can_block
+                && me.stance.is_some_and(|it| it.blocking_drain_permille > 1000),
             staple,
             riposte_damage: ripostes.map(|it| it.damage).fold(0.0, f64::max),
             evasion_stamina: best(&dodges).or(best(&parries)).map_or(0.0, |it| it.deed.stamina),
@@ -187,153 +244,4 @@ impl Kit {
     pub fn pace(&self) -> f64 {
         self.staple.damage / self.staple.again
     }
-}
-
-impl Sizer<'_> {
-    fn seconds(&self, ticks: u32) -> f64 {
-        f64::from(ticks) / self.tick_hz
-    }
-
-    fn deed(&self, id: MoveId, definition: &Move) -> Deed {
-        let total = definition.total_ticks();
-        let evasions = self.usable.iter().filter(|(_, it)| it.is_evasion());
-        let protected =
-            evasions.map(|(id, it)| definition.opening_for(*id, 0) + it.protection().start);
-        let exposure = protected.chain(self.can_block.then_some(total)).min().unwrap_or(total);
-        let is_untouchable =
-            definition.invulnerable.start == 0 && definition.invulnerable.end >= total;
-        let attacks = self.usable.iter().filter(|(_, it)| it.is_attack());
-        let again = attacks.map(|(id, _)| definition.opening_for(*id, 0)).min().unwrap_or(total);
-        let windup =
-            definition.strikes.first().map_or(definition.windup_ticks, |it| it.window.start);
-        let (again, stamina) =
-            (self.seconds(again.max(windup + 1)), points(definition.stamina_cost_milli));
-        Deed {
-            id,
-            stamina,
-            windup: self.seconds(windup),
-            exposure: if is_untouchable { 0.0 } else { self.seconds(exposure.max(windup + 1)) },
-            again,
-            cycle: again.max(if stamina > 0.0 {
-                self.seconds(self.me.stamina_delay_ticks) + stamina * self.seconds_per_stamina
-            } else {
-                0.0
-            }),
-            boon: definition.grants.map(|status| self.boon(status)),
-        }
-    }
-
-    fn boon(&self, status: StatusId) -> Boon {
-        let effect = &self.rules.statuses()[usize::from(status.0)];
-        let rise = |permille: u32| f64::from(permille) / 1e3 - 1.0;
-        Boon {
-            status,
-            duration: self.seconds(effect.duration_ticks),
-            damage: points(effect.pulse_damage_milli)
-                * f64::from(effect.duration_ticks / effect.pulse_ticks.max(1)),
-            more_dealt: rise(effect.damage_dealt_permille),
-            more_taken: rise(effect.damage_taken_permille),
-        }
-    }
-
-    fn evasions(&self, role: Role) -> Vec<Evasion> {
-        let of_role = self.usable.iter().filter(|(_, it)| it.role == role);
-        let size_up = |&(id, definition): &(MoveId, &Move)| {
-            let is_bare = definition.invulnerable.is_empty() && definition.parry.is_empty();
-            let travel = definition.motion.iter().map(|motion| {
-                metres(motion.speed_um_per_tick) * f64::from(motion.span.end - motion.span.start)
-            });
-            Evasion {
-                deed: self.deed(id, definition),
-                from: self.seconds(definition.protection().start),
-                until: self.seconds(definition.protection().end),
-                total: self.seconds(definition.total_ticks()),
-                bare_travel: is_bare.then(|| travel.sum()),
-            }
-        };
-        of_role.map(size_up).collect()
-    }
-
-    fn weapons(&self, can_parry: bool) -> Vec<Weapon> {
-        let attacks = self.usable.iter().filter(|(_, definition)| match definition.role {
-            Role::Attack | Role::Special | Role::Cast => true,
-            Role::Riposte => can_parry,
-            _ => false,
-        });
-        attacks.filter_map(|&(id, definition)| self.weapon(id, definition)).collect()
-    }
-
-    fn weapon(&self, id: MoveId, definition: &Move) -> Option<Weapon> {
-        let aimed = || definition.strikes.iter().filter(|strike| is_aimed(strike));
-        let first = aimed().next()?;
-        let forward = definition.motion.iter().map(|motion| {
-            let ticks = motion.span.end.min(first.window.end).saturating_sub(motion.span.start);
-            metres(Vector::along(motion.direction, motion.speed_um_per_tick).x) * f64::from(ticks)
-        });
-        let lunge = forward.sum::<f64>();
-        let enemy_radius = metres(self.rules.fighter(Side::Enemy).radius_um);
-        let range = first.range_um() as f64 * 1e-6 + lunge + enemy_radius;
-        let flight_per_metre = match first.delivery {
-            Delivery::Projectile { speed_um_per_tick, .. } => {
-                1.0 / (metres(speed_um_per_tick) * self.tick_hz).max(1e-3)
-            }
-            _ => 0.0,
-        };
-        let aim = match first.delivery {
-            Delivery::Melee { half_arc, .. } => {
-                let tracking = self.seconds(definition.tracking_ticks.min(first.window.start));
-                let followed = degrees_off(definition.tracking_per_tick) * self.tick_hz;
-                let drift = DRIFT_DEGREES_PER_SECOND * self.seconds(first.window.start)
-                    - followed.min(DRIFT_DEGREES_PER_SECOND) * tracking;
-                (degrees_off(half_arc) / drift.max(1e-3)).clamp(0.1, 1.0)
-            }
-            _ => 1.0,
-        };
-        (range > enemy_radius + metres(self.me.radius_um)).then(|| Weapon {
-            deed: self.deed(id, definition),
-            range,
-            lunge,
-            flight_per_metre,
-            aim,
-            damage: aimed().map(|strike| points(strike.damage_milli)).sum(),
-            poise_damage: aimed().map(|strike| points(strike.poise_damage_milli)).sum(),
-            hitstun: self.seconds(aimed().map(|strike| strike.hitstun_ticks).max().unwrap_or(0)),
-            inflicts: aimed().find_map(|strike| strike.inflicts).map(|status| self.boon(status)),
-            is_riposte: definition.role == Role::Riposte,
-            is_everyday: definition.role != Role::Riposte
-                && definition.charges.is_none()
-                && definition.cooldown_ticks <= definition.total_ticks(),
-            has_a_trick: definition.grants.is_some()
-                || !definition.armour.is_empty()
-                || !definition.invulnerable.is_empty()
-                || aimed().any(|it| {
-                    it.inflicts.is_some() || it.knockdown || it.threat != Threat::Blockable
-                }),
-            is_blockable: first.threat == Threat::Blockable,
-            is_poor: false,
-        })
-    }
-
-    fn remedies(&self) -> Vec<Remedy> {
-        let helps = |definition: &Move| match definition.role {
-            Role::Heal => definition.heal_milli > 0,
-            Role::Item | Role::Cast | Role::Special => {
-                !definition.is_attack() && definition.grants.is_some()
-            }
-            _ => false,
-        };
-        let remedy = |&(id, definition): &(MoveId, &Move)| Remedy {
-            deed: self.deed(id, definition),
-            heal: points(definition.heal_milli),
-        };
-        self.usable.iter().filter(|(_, definition)| helps(definition)).map(remedy).collect()
-    }
-}
-
-fn is_aimed(strike: &Strike) -> bool {
-    degrees_off(strike.direction)
-        <= match strike.delivery {
-            Delivery::Melee { half_arc, .. } => degrees_off(half_arc),
-            _ => AIMED_DEGREES,
-        }
 }

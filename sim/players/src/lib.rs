@@ -14,6 +14,7 @@ mod armoury;
 mod character;
 mod estimate;
 mod eyes;
+mod fight_clock;
 mod follower;
 mod hands;
 mod kit;
@@ -25,6 +26,7 @@ mod outlook;
 mod picture;
 mod player;
 mod sight;
+mod sizing;
 mod space;
 mod threat;
 

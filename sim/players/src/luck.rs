@@ -33,6 +33,9 @@ pub(crate) enum Purpose {
     Patience,
     Whim,
     Impatience,
+    Release,
+    Hazard,
+    RollOut,
 }
 
 /// One random word, from which any number of others can be keyed.

@@ -42,6 +42,16 @@ pub struct Memory {
     /// Attacks begun from close by, for the seconds in which the enemy was free and the player attacked.
     pub(crate) provoked: Ratio,
     pub(crate) parry_stagger: Average,
+    /// Staggers, for the swings that the player parried.
+    pub(crate) parry_openings: Ratio,
+    /// Broken stances, for the stance damage of the player's hits, and how long one lasts.
+    pub(crate) breaks: Ratio,
+    pub(crate) break_stagger: Average,
+    /// The longest after a stagger that the enemy has shrugged off a hit.
+    pub(crate) steady_for: f64,
+    /// Whether a hit has been seen not to renew its stagger, and to pass through it on the floor.
+    pub(crate) keeps_its_stun: bool,
+    pub(crate) is_safe_on_the_floor: bool,
     /// Attacks begun, for the seconds just after a stagger.
     pub(crate) after_stagger: Ratio,
     /// The share of a turn toward the player that the enemy leaves undone between its moves.
@@ -53,11 +63,14 @@ pub struct Memory {
     pub(crate) seconds: f64,
 }
 
-/// What a person knows of one of the enemy's moves. Times are from its cue.
+/// What a person knows of one of the enemy's moves. Times are from its release if it has one, and
+/// otherwise from its cue.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Lore {
     pub look: Look,
     pub sightings: u32,
+    /// From its cue to its release.
+    pub lead: Average,
     pub swings: [Swing; MOST_SWINGS],
     pub swing_count: usize,
     /// Until it ends, when nothing cuts it short.
@@ -68,6 +81,8 @@ pub(crate) struct Lore {
     pub harm: Ratio,
     /// The stamina that blocking it takes.
     pub drain: Option<f64>,
+    /// The share of its stance that blocking it fills.
+    pub strain: f64,
     pub beats_block: bool,
     pub beats_parry: bool,
     /// For each [`Way`]: the answers that worked, for those that were expected to.
@@ -140,6 +155,12 @@ impl Memory {
             staggers: Ratio::default(),
             provoked: Ratio::default(),
             parry_stagger: Average::default(),
+            parry_openings: Ratio::default(),
+            breaks: Ratio::default(),
+            break_stagger: Average::default(),
+            steady_for: 0.0,
+            keeps_its_stun: false,
+            is_safe_on_the_floor: false,
             after_stagger: Ratio::default(),
             slowness_to_turn: Average::default(),
             failures: Ratio::default(),
@@ -173,7 +194,7 @@ impl Memory {
         const EDGES: [f64; TEMPOS - 3] = [0.27, 0.42, 0.625, 0.88, 1.3, 1.9];
         match self.find(look).map(|slot| &self.moves[slot]) {
             Some(lore) if lore.is_attack() => {
-                2 + EDGES.iter().filter(|&&edge| lore.swings[0].delay.mean > edge).count()
+                2 + EDGES.iter().filter(|&&edge| lore.windup() > edge).count()
             }
             Some(lore) if lore.is_known() => 1,
             _ => 0,
@@ -182,10 +203,10 @@ impl Memory {
 
     /// Another attack that this one could be taken for: a common one, with much the same timing.
     pub(crate) fn lookalike(&self, slot: usize, luck: Luck) -> Option<usize> {
-        let windup = self.moves[slot].swings[0].delay.mean;
+        let windup = self.moves[slot].windup();
         let weight = |other: usize| {
             let lore = &self.moves[other];
-            let difference = (lore.swings[0].delay.mean - windup).abs();
+            let difference = (lore.windup() - windup).abs();
             let is_candidate = other != slot && lore.is_attack();
             if is_candidate { f64::from(lore.sightings) / (USUAL_WINDUP + difference) } else { 0.0 }
         };
@@ -236,12 +257,14 @@ impl Lore {
         Self {
             look,
             sightings: 0,
+            lead: Average::default(),
             swings: Default::default(),
             swing_count: 0,
             length: Average::default(),
             turn: Average::default(),
             harm: Ratio::default(),
             drain: None,
+            strain: 0.0,
             beats_block: false,
             beats_parry: false,
             answers: Default::default(),
@@ -255,6 +278,18 @@ impl Lore {
     #[inline]
     pub fn is_attack(&self) -> bool {
         self.swing_count > 0
+    }
+
+    /// Whether it has been seen to let go before it strikes.
+    #[inline]
+    pub fn is_held(&self) -> bool {
+        self.lead.count > 0.0
+    }
+
+    /// The usual time from its cue until it can first hurt.
+    #[inline]
+    pub fn windup(&self) -> f64 {
+        self.lead.mean + self.swings[0].delay.mean + self.swings[0].shape.fuse
     }
 
     /// Whether it has been seen to strike, or to end without striking.
@@ -280,7 +315,7 @@ impl Lore {
         self.turn.or_guess(180.0, 0.25)
     }
 
-    /// Learns from a strike that came out this long after the cue, and this far from where it was.
+    /// Learns from a strike that came out this long after the cue or the release, and this far from where it was.
     pub fn note_swing(&mut self, index: usize, delay: f64, shape: Shape, travel: f64) {
         if index >= MOST_SWINGS {
             let last = &mut self.swings[MOST_SWINGS - 1];

@@ -62,7 +62,8 @@ impl<'a> Outlook<'a> {
                 let last =
                     lore.known_swings().last().map_or(0.0, |it| it.delay.mean + it.shape.span);
                 let length = lore.length.or_guess(last + USUAL_RECOVERY, 0.1);
-                after_move(watch.believed, watch.cue_at, watch.expects(length).at_least(not_before))
+                let zero_at = watch.released_at.unwrap_or(watch.cue_at + lore.lead.mean);
+                after_move(watch.believed, zero_at, watch.expects(length).at_least(not_before))
             }
             (Doing::Reeling { until, .. }, _) => {
                 (until.at_least(not_before), memory.after_stagger, None)

@@ -10,7 +10,7 @@ use crate::learner::{Learner, Situation};
 use crate::me::Me;
 use crate::outlook::Outlook;
 use crate::picture::{Doing, Picture, Use};
-use crate::sight::Stance;
+use crate::sight::Footing;
 use crate::space::Point;
 use crate::{Belief, Character, Luck, Memory, Perception, Reason, Repertoire, Thought};
 
@@ -25,8 +25,9 @@ pub struct Player {
     /// It decides in the learner's place, for a player that follows orders.
     follower: Option<Box<Follower>>,
     command: Command,
+    /// By the eyes' clock.
     think_tick: u32,
-    /// Its body's activity after the last tick that was stepped, and when that began.
+    /// Its body's activity after the last tick that was stepped, and the tick that it counts from.
     activity: (Activity, u32),
     /// When its stamina starts to come back.
     rested_at: f64,
@@ -65,7 +66,7 @@ impl Player {
     /// [`notice`](Self::notice) can bring it forward.
     #[inline]
     pub fn wake_tick(&self) -> u32 {
-        self.think_tick.min(self.eyes.alarm_tick())
+        self.eyes.clock.duel_tick(self.think_tick.min(self.eyes.alarm_tick()))
     }
 
     /// Decides what to do on the state's next tick. Call it at most once a tick.
@@ -94,6 +95,7 @@ impl Player {
         }
         let (situation, _, follower) = self.look(rules, state);
         let follower = follower.expect("only a player that is following is given orders");
+        follower.watch_stance(situation.character, state, situation.me.now);
         let mut perception = Perception::new(situation, follower, repertoire);
         let (command, until) = match perception.held_up() {
             Some(held) => held,
@@ -114,9 +116,10 @@ impl Player {
     ) -> (Situation<'a>, &'a mut Learner, Option<&'a mut Follower>) {
         let Self { character, eyes, picture, memory, mind, follower, .. } = self;
         let character = &**character;
-        eyes.deliver(character, state.tick(), |sight| picture.take_in(sight, character, memory));
-        let me = Me::new(character, rules, state, self.rested_at);
+        let tick = eyes.clock.own_tick(state.tick());
+        eyes.deliver(character, tick, |sight| picture.take_in(sight, character, memory));
         let enemy = eyes.glimpse(character, state);
+        let me = Me::new(character, rules, state, &eyes.clock, self.rested_at);
         let distance = (enemy.pose.place - me.place).length().max(character.kit.contact);
         picture.pass_time(me.now, distance, character, memory);
         self.last_thought = (me.now, me.place, distance);
@@ -131,7 +134,7 @@ impl Player {
     fn hold(&mut self, command: Command, until: f64, tick: u32) -> Command {
         self.command = command.held();
         let until = until.min(self.picture.overdue_at());
-        self.think_tick = self.character.tick_from(until).max(tick + 1);
+        self.think_tick = self.character.tick_from(until).max(self.eyes.clock.own_tick(tick) + 1);
         command
     }
 
@@ -139,31 +142,37 @@ impl Player {
     #[inline]
     pub fn notice(&mut self, rules: &Rules, state: &State, events: &[Event]) {
         self.eyes.follow(&self.character, state);
-        if let Some(follower) = &mut self.follower {
-            follower.notice(&self.character, state);
-        }
         self.reasons.clear();
         if !events.is_empty() || self.eyes.sees_a_swing(state) {
             self.notice_events(rules, state, events);
         }
         let body = state.body(Side::Player);
-        self.activity = (body.activity, body.since_tick);
+        let thaw_tick = state.thaw_tick();
+        self.activity = (body.activity, thaw_tick - body.elapsed_ticks(thaw_tick));
     }
 
     fn notice_events(&mut self, rules: &Rules, state: &State, events: &[Event]) {
-        let mut was_struck = false;
+        if let Some(follower) = &mut self.follower {
+            follower.notice(&self.character, &self.eyes.clock, state, events);
+        }
+        let (mut was_struck, mut was_stunned) = (false, false);
+        let now = self.character.seconds(self.eyes.clock.own_tick(state.tick()) - 1);
         for event in events {
             let spends = match (event.side, event.kind) {
                 (Side::Player, EventKind::MoveStarted(id)) => {
                     self.activity = (Activity::Move(id), event.tick);
-                    rules.move_of(Side::Player, id).stamina_cost_milli > 0
+                    let definition = rules.move_of(Side::Player, id);
+                    if definition.is_critical() {
+                        self.picture.critical_at = now;
+                    }
+                    definition.stamina_cost_milli > 0
                 }
                 (Side::Player, EventKind::BlockRaised) => {
                     self.activity = (Activity::Blocking, event.tick);
                     false
                 }
                 (Side::Player, EventKind::ControlLost(_)) => {
-                    self.think_tick = state.body(Side::Player).free_tick;
+                    was_stunned = true;
                     false
                 }
                 (Side::Enemy, EventKind::Struck { contact, .. }) => {
@@ -173,49 +182,55 @@ impl Player {
                 _ => false,
             };
             if spends {
-                let character = &self.character;
-                self.rested_at = character.seconds(event.tick) + character.kit.stamina_delay;
+                self.rested_at = now + self.character.kit.stamina_delay;
             }
         }
-        let stance = self.stance(rules, state.tick() - 1);
-        let scene = Scene { character: &self.character, rules, state, stance };
+        let footing = self.footing(rules, state.tick() - 1);
+        let scene = Scene { character: &self.character, rules, state, footing };
         self.eyes.watch(&scene, events, &self.memory);
+        if was_stunned {
+            let acts_at_once = self.character.kit.acts_while_stunned;
+            let tick = if acts_at_once { state.tick() } else { state.body(Side::Player).free_tick };
+            self.think_tick = self.eyes.clock.own_tick(tick);
+        }
         if was_struck {
-            self.explain(rules, events, stance);
+            self.explain(rules, events, footing, now);
         }
     }
 
     /// What its body was doing on this tick, before anything hit it.
     #[inline]
-    fn stance(&self, rules: &Rules, tick: u32) -> Stance {
+    fn footing(&self, rules: &Rules, tick: u32) -> Footing {
         match self.activity {
-            (Activity::Blockstun, _) => Stance::Blocking,
-            (Activity::Blocking, _) if self.command == Command::Block => Stance::Blocking,
-            (Activity::Stunned(_), _) => Stance::Stunned,
-            (Activity::Move(id), since_tick) => {
-                let (definition, elapsed) = (rules.move_of(Side::Player, id), tick - since_tick);
+            (Activity::Blockstun, _) => Footing::Blocking,
+            (Activity::Blocking, _) if self.command == Command::Block => Footing::Blocking,
+            (Activity::Stunned(_), _) => Footing::Stunned,
+            (Activity::Move(id), zero_tick) => {
+                let (definition, elapsed) =
+                    (rules.move_of(Side::Player, id), tick.saturating_sub(zero_tick));
                 if !definition.is_evasion() {
-                    Stance::Busy(id)
+                    Footing::Busy(id)
                 } else if definition.parry.contains(elapsed) {
-                    Stance::Parrying
+                    Footing::Parrying
+                } else if definition.invulnerable.contains(elapsed) {
+                    Footing::Dodging
                 } else if elapsed < definition.protection().start {
-                    Stance::Starting
+                    Footing::Starting
                 } else {
-                    Stance::Recovering
+                    Footing::Recovering
                 }
             }
-            _ => Stance::Free,
+            _ => Footing::Free,
         }
     }
 
     #[cold]
-    fn explain(&mut self, rules: &Rules, events: &[Event], stance: Stance) {
+    fn explain(&mut self, rules: &Rules, events: &[Event], footing: Footing, now: f64) {
         for event in events.iter().filter(|event| event.side == Side::Enemy) {
             let EventKind::Struck { strike, contact: Contact::Hit, .. } = event.kind else {
                 continue;
             };
-            let cue_tick = strike.start_tick + rules.move_of(Side::Enemy, strike.move_id).cue_tick;
-            let cue_at = self.character.seconds(cue_tick);
+            let cue_at = self.eyes.cue_at(&self.character, rules, strike);
             let it = self.picture.use_of(cue_at).copied().unwrap_or_else(|| {
                 let slot = self.memory.find(strike.move_id);
                 let mut unseen = Use::default();
@@ -225,8 +240,8 @@ impl Player {
                 unseen
             });
             let reason = match self.follower {
-                Some(_) => Reason::of_follower(&it, stance),
-                None => Reason::of(&it, stance, self.character.seconds(event.tick)),
+                Some(_) => Reason::of_follower(&it, footing),
+                None => Reason::of(&it, footing, now),
             };
             self.reasons.push((strike, reason));
         }

@@ -1,6 +1,6 @@
 //! A strike that the player expects: where, when, and what it has decided to do about it.
 
-use sparring_combat::{Angle, Command};
+use sparring_combat::{Angle, Command, Tags};
 
 use crate::Luck;
 use crate::estimate::Bounded;
@@ -88,8 +88,12 @@ pub(crate) struct Threat {
     pub doubt: f64,
     /// When the player became aware of it.
     pub seen_at: f64,
-    /// Whether it is a shot that is already in the air.
+    /// Whether it is a shot that is already in the air, or a hazard on the ground.
     pub is_launched: bool,
+    /// Whether the player means to see it let go before answering it.
+    pub awaits_release: bool,
+    pub tags: Tags,
+    pub homes: bool,
     pub luck: Luck,
     pub answer: Option<Answer>,
 }

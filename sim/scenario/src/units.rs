@@ -1,6 +1,7 @@
 //! Values as designers write them. Each type refuses what is out of its range as it is read.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -278,6 +279,62 @@ impl TryFrom<Value> for Window {
 }
 
 schema!(Window, generator => { "anyOf": [{ "enum": Window::NAMED.map(|(name, _)| name) }, generator.subschema_for::<[Time; 2]>()] });
+
+/// When a move turns toward the opponent.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(try_from = "Value", untagged)]
+pub(crate) enum Tracking {
+    Until(Time),
+    During(Window),
+}
+
+impl TryFrom<Value> for Tracking {
+    type Error = String;
+
+    fn try_from(value: Value) -> Result<Self, String> {
+        let is_a_word = value.as_str().is_some_and(|it| it.trim().starts_with(char::is_alphabetic));
+        if is_a_word || value.is_array() {
+            value.try_into().map(Self::During)
+        } else {
+            value.try_into().map(Self::Until)
+        }
+    }
+}
+
+schema!(Tracking, generator => { "anyOf": [generator.subschema_for::<Time>(), generator.subschema_for::<Window>()] });
+
+/// A table of names and numbers, or one text such as `"bleed 30, frost 10"`, which fits in a sheet's cell.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(try_from = "Value")]
+pub(crate) struct Amounts(pub BTreeMap<String, Points>);
+
+impl TryFrom<Value> for Amounts {
+    type Error = String;
+
+    fn try_from(value: Value) -> Result<Self, String> {
+        let refusal = format!(
+            "{} does not fit here; write each status with its amount, as in {{ bleed = 30 }} or \"bleed 30\"",
+            shown(&value)
+        );
+        let pair = |text: &str| {
+            let (name, amount) = text.trim().rsplit_once([' ', '=', ':'])?;
+            Some((
+                name.trim_end_matches([' ', '=', ':']).into(),
+                amount.parse::<f64>().ok()?.into(),
+            ))
+        };
+        let pairs: Option<Vec<(String, Value)>> = match value {
+            Value::Object(table) => Some(table.into_iter().collect()),
+            Value::String(text) => text.split([',', ';']).map(pair).collect(),
+            _ => None,
+        };
+        let amounts =
+            pairs.ok_or(refusal)?.into_iter().map(|(name, amount)| Ok((name, amount.try_into()?)));
+        amounts.collect::<Result<_, _>>().map(Self)
+    }
+}
+
+schema!(Amounts, generator => { "type": ["object", "string"], "additionalProperties": generator.subschema_for::<Points>() });
 
 /// An expression, or a plain number or flag that stands for one.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]

@@ -99,7 +99,7 @@ impl Names {
     pub fn check_argument(&self, function: &str, argument: &str) -> Option<String> {
         if let Some(repertoire) = &self.repertoire {
             return match function {
-                "try" => repertoire.instruction(argument, None, false).err(),
+                "try" => repertoire.instruction(argument, None, false, false).err(),
                 _ if self.vocabulary.name_functions().contains(&function) => {
                     self.vocabulary.call(function, argument).err()
                 }
@@ -109,7 +109,7 @@ impl Names {
         match function {
             "attack" => self.enemy_move(argument).err(),
             "watch" | "unwatch" => self.region(argument).err(),
-            _ if Vocabulary::NAME_FUNCTIONS.contains(&function) => {
+            _ if self.vocabulary.name_functions().contains(&function) => {
                 self.vocabulary.call(function, argument).err()
             }
             _ => self.goals.iter().find(|goals| goals.function == function)?.find(argument).err(),

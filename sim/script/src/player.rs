@@ -33,18 +33,19 @@ pub(crate) fn install(
 fn instruction(repertoire: &Repertoire, name: &Value, options: &Value) -> Result<Instruction> {
     let options = match options {
         Value::Nil => Vec::new(),
-        Value::Table(options) => sorted_options(options, &["direction", "run"])?,
+        Value::Table(options) => sorted_options(options, &["direction", "run", "charge"])?,
         other => return Err(mismatch("the options", "a table such as `{ run = true }`", other)),
     };
-    let (mut heading, mut runs) = (None, false);
+    let (mut heading, mut runs, mut charges) = (None, false, false);
     for (option, value) in options {
-        if option == "run" {
-            runs = value.as_boolean().ok_or_else(|| mismatch("`run`", "true or false", &value))?;
-        } else {
-            heading = Some(direction(&value)?);
+        let flag = |name| value.as_boolean().ok_or_else(|| mismatch(name, "true or false", &value));
+        match &*option {
+            "run" => runs = flag("`run`")?,
+            "charge" => charges = flag("`charge`")?,
+            _ => heading = Some(direction(&value)?),
         }
     }
-    with_name(name, |name| repertoire.instruction(name, heading, runs))
+    with_name(name, |name| repertoire.instruction(name, heading, runs, charges))
 }
 
 fn direction(value: &Value) -> Result<Angle> {

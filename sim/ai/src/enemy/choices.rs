@@ -207,7 +207,7 @@ impl Enemy<'_> {
             Progress::Arranged => self.start_at_once(state),
             Progress::Passed | Progress::Ask(_) => {}
         }
-        self.end_turn(state.tick())
+        self.end_turn(state)
     }
 
     #[inline]

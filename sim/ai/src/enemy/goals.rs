@@ -144,7 +144,7 @@ impl Enemy<'_> {
             return Progress::Done(Outcome::Failure);
         }
         let handover_tick = match top.end_tick {
-            Some(handover_tick) => handover_tick,
+            Some(planned_tick) => self.put_off(attack, planned_tick, state),
             None => {
                 let opening_tick = state.opening_tick(self.mind.rules, Side::Enemy, attack.move_id);
                 if tick < opening_tick {
@@ -161,7 +161,7 @@ impl Enemy<'_> {
                 if veto.is_some() {
                     return Progress::Done(Outcome::Failure);
                 }
-                self.command = Command::Start(attack.move_id, attack.direction);
+                self.command = self.press_for(attack);
                 let handover_tick = tick + self.handover_ticks(attack);
                 *self.stack.top().end_tick.insert(handover_tick)
             }
@@ -182,6 +182,18 @@ impl Enemy<'_> {
         } else {
             self.handover_tick = Some(tick);
             Progress::Done(Outcome::Success)
+        }
+    }
+
+    /// When a tick of the move really comes, which a hold or hit-stop can make later than was planned.
+    #[inline]
+    fn put_off(&self, attack: Attack, planned_tick: u32, state: &State) -> u32 {
+        let body = state.body(Side::Enemy);
+        match planned_tick.checked_sub(body.since_tick) {
+            Some(elapsed) if body.current_move() == Some(attack.move_id) => {
+                body.tick_at(self.mind.rules.move_of(Side::Enemy, attack.move_id), elapsed)
+            }
+            _ => planned_tick,
         }
     }
 

@@ -3,12 +3,13 @@
 mod choices;
 pub mod explanations;
 mod goals;
+mod holds;
 mod interrupts;
 mod phases;
 mod report;
 mod stack;
 
-use sparring_combat::{Command, Contact, Event, EventKind, Rules, Side, State};
+use sparring_combat::{Command, Contact, Event, EventKind, Role, Rules, Side, State};
 
 pub use report::{GoalView, Origin, Record, Work};
 
@@ -60,6 +61,8 @@ pub struct Enemy<'a> {
     handover_tick: Option<u32>,
     /// When the player began an action that the last observation showed.
     observed_action_tick: Option<u32>,
+    /// Whether its move has a hold to come, or under way, that a condition ends.
+    is_awaiting_release: bool,
     openers: Vec<Option<Opener>>,
     weights: Vec<f64>,
     pub(crate) pushed: Vec<Step>,
@@ -109,6 +112,7 @@ impl<'a> Enemy<'a> {
         let memory = Memory {
             cells: behaviour.memory.clone(),
             move_start_ticks: vec![None; rules.fighter(Side::Enemy).moves.len()],
+            player_dodge_tick: None,
             phase: 0,
             phase_tick: 0,
             hits_in_a_row: 0,
@@ -127,6 +131,7 @@ impl<'a> Enemy<'a> {
             stagger_tick: None,
             handover_tick: None,
             observed_action_tick: None,
+            is_awaiting_release: false,
             openers: (0..behaviour.acts.len()).map(|act| behaviour.opener(act)).collect(),
             weights: vec![0.0; widest_table],
             pushed: Vec::with_capacity(if behaviour.scripts.is_empty() { 0 } else { MOST_GOALS }),
@@ -154,6 +159,7 @@ impl<'a> Enemy<'a> {
             stagger_tick: own.stagger_tick,
             handover_tick: own.handover_tick,
             observed_action_tick: own.observed_action_tick,
+            is_awaiting_release: own.is_awaiting_release,
             openers: own.openers,
             weights: own.weights,
             pushed: own.pushed,
@@ -178,6 +184,11 @@ impl<'a> Enemy<'a> {
             match (event.side, event.kind) {
                 (Side::Enemy, EventKind::MoveStarted(id)) => {
                     memory.move_start_ticks[id.index()] = Some(event.tick)
+                }
+                (Side::Player, EventKind::MoveStarted(id))
+                    if self.mind.rules.move_of(Side::Player, id).role == Role::Dodge =>
+                {
+                    memory.player_dodge_tick = Some(event.tick)
                 }
                 (Side::Enemy, EventKind::Struck { contact: Contact::Hit, .. }) => {
                     memory.hits_in_a_row = memory.hits_in_a_row_at(event.tick) + 1;
@@ -218,7 +229,7 @@ impl<'a> Enemy<'a> {
             return Ok(Turn::Ask(policy));
         }
         self.terminate_scripts(state, scripts)?;
-        Ok(Turn::Command(self.end_turn(state.tick())))
+        Ok(Turn::Command(self.end_turn(state)))
     }
 
     /// Updates the top goal. Steps that only arrange others take no time, so it goes on through
@@ -311,12 +322,12 @@ impl<'a> Enemy<'a> {
     }
 
     #[inline]
-    fn end_turn(&mut self, tick: u32) -> Command {
+    fn end_turn(&mut self, state: &State) -> Command {
         let timers =
             self.stack.deadline_tick().min(self.inbox.due_tick()).min(self.mind.watch.due_tick());
-        self.wake_tick = self.goal_tick.min(timers).max(tick + 1);
+        self.wake_tick = self.goal_tick.min(timers).max(state.tick() + 1);
         let command = self.command;
         self.command = command.held();
-        command
+        if self.is_awaiting_release { self.watch_hold(state, command) } else { command }
     }
 }

@@ -92,6 +92,13 @@ pub enum Record {
     },
     /// This phase began.
     PhaseEntered(usize),
+    /// A condition ended a move's hold.
+    LetGo {
+        /// The move.
+        move_id: MoveId,
+        /// When the player began the latest action that the condition had looked at.
+        seen_action_tick: Option<u32>,
+    },
 }
 
 impl Record {

@@ -1,5 +1,6 @@
 //! The language of conditions, weights and features, compiled once and then only evaluated.
 
+mod likeness;
 mod parser;
 #[doc(hidden)]
 pub mod percepts;
@@ -10,10 +11,13 @@ mod vocabulary;
 use std::fmt;
 use std::sync::Arc;
 
+pub use likeness::nearest;
 pub use slips::slips;
-pub use vocabulary::{Kind, Variable, Vocabulary, nearest};
+pub use vocabulary::{Kind, Variable, Vocabulary};
 
-use crate::senses::Senses;
+use sparring_combat::Side;
+
+use crate::senses::{Fact, Reading, Senses};
 
 /// A compiled expression. A condition gives 1 or 0.
 #[derive(Clone, Debug)]
@@ -114,6 +118,16 @@ impl Expression {
 
     pub(crate) fn names(&self) -> &[(String, Kind, Variable)] {
         self.1.as_ref().map_or(&[], |written| &written.names)
+    }
+
+    /// Whether it names something that a press of the player's changes at once.
+    pub(crate) fn reads_the_player(&self) -> bool {
+        self.names().iter().any(|(.., variable)| {
+            matches!(
+                variable.0,
+                Reading::Fighter(Side::Player, Fact::Free | Fact::Moving | Fact::Stamina)
+            )
+        })
     }
 
     #[inline]

@@ -32,6 +32,15 @@ pub enum Percept {
     Since(MoveId),
     Ready(MoveId),
     Has(StatusId),
+    BuildUp(StatusId),
+    Stance(Side),
+    StanceBroken,
+    Down(Side),
+    Holding,
+    SinceRelease,
+    InHazard,
+    /// Whether this evasion of the player's can stop the strike that it expects next.
+    Clears(MoveId),
     /// One of the numbers that a player's script keeps.
     Number(u8),
 }
@@ -44,7 +53,7 @@ pub trait Perceiver {
     fn roll(&mut self) -> f64;
 }
 
-const NUMBERS: [(&str, Percept); 13] = [
+const NUMBERS: [(&str, Percept); 16] = [
     ("distance", Percept::Distance),
     ("time", Percept::Time),
     ("player.angle", Percept::Angle),
@@ -58,9 +67,12 @@ const NUMBERS: [(&str, Percept); 13] = [
     ("enemy.since_cue", Percept::SinceCue),
     ("enemy.impact_in", Percept::ImpactIn),
     ("enemy.free_in", Percept::FreeIn),
+    ("enemy.since_release", Percept::SinceRelease),
+    ("player.stance", Percept::Stance(Side::Player)),
+    ("enemy.stance", Percept::Stance(Side::Enemy)),
 ];
 
-const CONDITIONS: [(&str, Percept); 13] = [
+const CONDITIONS: [(&str, Percept); 18] = [
     ("player.in_front", Percept::Sector(0)),
     ("player.on_left", Percept::Sector(1)),
     ("player.behind", Percept::Sector(2)),
@@ -74,10 +86,22 @@ const CONDITIONS: [(&str, Percept); 13] = [
     ("enemy.moving", Percept::Moving),
     ("enemy.free", Percept::Free(Side::Enemy)),
     ("enemy.blocking", Percept::Blocking(Side::Enemy)),
+    ("enemy.holding", Percept::Holding),
+    ("enemy.stance_broken", Percept::StanceBroken),
+    ("enemy.down", Percept::Down(Side::Enemy)),
+    ("player.down", Percept::Down(Side::Player)),
+    ("player.in_hazard", Percept::InHazard),
 ];
 
-pub(super) const FUNCTIONS: [&str; 5] =
-    ["using", "player.using", "player.since", "player.ready", "player.has"];
+pub(super) const FUNCTIONS: [&str; 7] = [
+    "using",
+    "player.using",
+    "player.since",
+    "player.ready",
+    "player.has",
+    "player.build_up",
+    "player.clears",
+];
 
 /// Names that a player lacks, by what they would give away and what to read instead. One that ends
 /// in a dot stands for all that start with it.
@@ -95,8 +119,12 @@ const HIDDEN: [(&str, &str, &str); 9] = [
         "write `enemy.since_cue`, or `player.since(MOVE)` for a move of the player's",
     ),
     ("enemy.stamina", "the enemy's stamina", "read what it shows, such as `enemy.recovering`"),
-    ("enemy.poise enemy.poised", "the enemy's poise", "read `enemy.stunned`"),
-    ("enemy.has", "the enemy's status effects", "time them with `player.since(MOVE)`"),
+    ("enemy.poise enemy.poised enemy.steady", "the enemy's poise", "read `enemy.stunned`"),
+    (
+        "enemy.has enemy.build_up",
+        "the enemy's status effects",
+        "time them with `player.since(MOVE)`",
+    ),
     ("phase phase_index phase_time", "the enemy's phases", "read `enemy.health`"),
     (
         "inside hits_in_a_row",
@@ -132,6 +160,7 @@ pub(super) fn call(
     argument: &str,
 ) -> Result<(Kind, Variable), String> {
     let own_move = || place_among(own_moves, "player move", argument).map(MoveId);
+    let status = || place_among(&vocabulary.statuses, "status", argument).map(StatusId);
     let (kind, percept) = match function {
         "using" => {
             let place = place_among(&vocabulary.moves, "enemy move", argument)?;
@@ -140,10 +169,9 @@ pub(super) fn call(
         "player.using" => (Kind::Condition, Percept::Using(Side::Player, own_move()?)),
         "player.since" => (Kind::Number, Percept::Since(own_move()?)),
         "player.ready" => (Kind::Condition, Percept::Ready(own_move()?)),
-        "player.has" => {
-            let place = place_among(&vocabulary.statuses, "status", argument)?;
-            (Kind::Condition, Percept::Has(StatusId(place)))
-        }
+        "player.clears" => (Kind::Condition, Percept::Clears(own_move()?)),
+        "player.has" => (Kind::Condition, Percept::Has(status()?)),
+        "player.build_up" => (Kind::Number, Percept::BuildUp(status()?)),
         _ => return Err(format!("`{function}` does not take a name")),
     };
     Ok((kind, percept.into()))

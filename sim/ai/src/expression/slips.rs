@@ -2,14 +2,15 @@
 
 use super::tokens::{Token, split};
 
-const SHARES: [&str; 3] = ["health", "stamina", "poise"];
+const SHARES: [&str; 4] = ["health", "stamina", "poise", "stance"];
 const METRES: [&str; 2] = ["m", "cm"];
 const SECONDS: [&str; 3] = ["s", "ms", "f"];
 /// Readings, without any `player.` or `enemy.`, and the units that suit them.
-const UNITS: [(&[&str], &[&str]); 4] = [
+const UNITS: [(&[&str], &[&str]); 5] = [
     (&SHARES, &["%"]),
     (&["distance", "room_behind"], &METRES),
     (&["time", "phase_time", "since_hit", "since_cue", "impact_in", "free_in"], &SECONDS),
+    (&["since_dodge", "since_release", "held_for"], &SECONDS),
     (&["angle"], &["deg", "°"]),
 ];
 

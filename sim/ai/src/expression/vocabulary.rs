@@ -2,7 +2,7 @@
 
 use sparring_combat::{MoveId, Side, StatusId};
 
-use super::percepts;
+use super::{nearest, percepts};
 use crate::senses::{Doing, Fact, Reading};
 
 /// The largest magnitude of any value. The product of two is still finite.
@@ -48,25 +48,28 @@ pub struct Vocabulary {
     pub player_moves: Option<Vec<String>>,
 }
 
-const DUEL_NUMBERS: [(&str, Reading); 6] = [
+const DUEL_NUMBERS: [(&str, Reading); 7] = [
     ("distance", Reading::Distance),
     ("time", Reading::Time),
     ("since_hit", Reading::SinceAnyHit),
     ("phase_index", Reading::PhaseIndex),
     ("phase_time", Reading::PhaseTime),
     ("hits_in_a_row", Reading::HitsInARow),
+    ("player.since_dodge", Reading::SinceDodge),
 ];
 
-const FIGHTER_NUMBERS: [(&str, Fact); 6] = [
+const FIGHTER_NUMBERS: [(&str, Fact); 8] = [
     ("health", Fact::Health),
     ("stamina", Fact::Stamina),
     ("poise", Fact::Poise),
     ("angle", Fact::Angle),
     ("room_behind", Fact::RoomBehind),
     ("since_hit", Fact::SinceHit),
+    ("stance", Fact::Stance),
+    ("held_for", Fact::HeldFor),
 ];
 
-const FIGHTER_CONDITIONS: [(&str, Fact); 16] = [
+const FIGHTER_CONDITIONS: [(&str, Fact); 22] = [
     ("in_front", Fact::Sector(0)),
     ("on_left", Fact::Sector(1)),
     ("behind", Fact::Sector(2)),
@@ -83,17 +86,36 @@ const FIGHTER_CONDITIONS: [(&str, Fact); 16] = [
     ("healing", Fact::Doing(Doing::Healing)),
     ("using_item", Fact::Doing(Doing::UsingItem)),
     ("casting", Fact::Doing(Doing::Casting)),
+    ("holding", Fact::Doing(Doing::Holding)),
+    ("jumping", Fact::Doing(Doing::Jumping)),
+    ("stance_broken", Fact::StanceBroken),
+    ("down", Fact::Down),
+    ("steady", Fact::Steady),
+    ("in_hazard", Fact::InHazard),
+];
+
+const FUNCTIONS: [&str; 9] = [
+    "since",
+    "ready",
+    "using",
+    "phase",
+    "inside",
+    "player.has",
+    "enemy.has",
+    "player.build_up",
+    "enemy.build_up",
 ];
 
 impl Vocabulary {
-    /// The functions whose one argument is a name.
+    /// The first of the functions whose one argument is a name. [`call`](Self::call) also takes
+    /// `player.build_up` and `enemy.build_up`.
     pub const NAME_FUNCTIONS: [&str; 7] =
         ["since", "ready", "using", "phase", "inside", "player.has", "enemy.has"];
 
-    /// Those of this vocabulary, which for a player's are others.
+    /// All such functions of this vocabulary, which for a player's are others.
     #[doc(hidden)]
     pub fn name_functions(&self) -> &'static [&'static str] {
-        if self.player_moves.is_some() { &percepts::FUNCTIONS } else { &Self::NAME_FUNCTIONS }
+        if self.player_moves.is_some() { &percepts::FUNCTIONS } else { &FUNCTIONS }
     }
 
     /// Every name that stands alone, such as `distance`, `player.healing` or `memory.combos`.
@@ -132,9 +154,9 @@ impl Vocabulary {
         }
         let find = |names: &[String], noun: &str| place_among(names, noun, argument);
         let enemy_move = || find(&self.moves, "enemy move").map(MoveId);
-        let has = |side| {
-            find(&self.statuses, "status").map(|id| Reading::Fighter(side, Fact::Has(StatusId(id))))
-        };
+        let status = || find(&self.statuses, "status").map(StatusId);
+        let has = |side| status().map(|id| Reading::Fighter(side, Fact::Has(id)));
+        let build_up = |side| status().map(|id| Reading::Fighter(side, Fact::BuildUp(id)));
         let (kind, reading) = match function {
             "since" => (Kind::Number, Reading::SinceMove(enemy_move()?)),
             "ready" => (Kind::Condition, Reading::Ready(enemy_move()?)),
@@ -143,6 +165,8 @@ impl Vocabulary {
             "inside" => (Kind::Condition, Reading::Inside(find(&self.regions, "region")?)),
             "player.has" => (Kind::Condition, has(Side::Player)?),
             "enemy.has" => (Kind::Condition, has(Side::Enemy)?),
+            "player.build_up" => (Kind::Number, build_up(Side::Player)?),
+            "enemy.build_up" => (Kind::Number, build_up(Side::Enemy)?),
             _ => return Err(format!("`{function}` does not take a name")),
         };
         Ok((kind, Variable(reading)))
@@ -153,25 +177,4 @@ pub(super) fn place_among(names: &[String], noun: &str, name: &str) -> Result<u8
     let place = names.iter().position(|known| known == name);
     let place = place.and_then(|place| u8::try_from(place).ok());
     place.ok_or_else(|| format!("there is no {noun} `{name}`{}", nearest(name, names)))
-}
-
-/// The end of a message about an unknown name: the known name that is most like it, or else what
-/// there is to choose from.
-#[doc(hidden)]
-pub fn nearest(unknown: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    /// More would bury the message.
-    const MOST_LISTED: usize = 12;
-    let known: Vec<String> = known.into_iter().map(|name| name.as_ref().to_owned()).collect();
-    let likeness = |name: &&String| {
-        let (unknown, name) = (unknown.to_lowercase(), name.to_lowercase());
-        strsim::normalized_damerau_levenshtein(&unknown, &name)
-            + strsim::jaro_winkler(&unknown, &name)
-    };
-    match known.iter().rev().max_by(|left, right| likeness(left).total_cmp(&likeness(right))) {
-        None => "; none is defined".into(),
-        Some(best) if likeness(&best) >= 1.2 || known.len() > MOST_LISTED => {
-            format!("; did you mean `{best}`?")
-        }
-        Some(_) => format!("; the choices are `{}`", known.join("`, `")),
-    }
 }

@@ -5,6 +5,7 @@ use sparring_combat::{Contact, Event, EventKind, MoveId, Rules, Side, StatusId, 
 use sparring_scenario::{Cause, Detail, Measure};
 
 use super::fairness::{Chain, Control};
+use super::recovery::Recovery;
 use super::wounds::Wounds;
 use super::{ChainCount, Counters, Outcome, Reason, Tally, Thresholds};
 use crate::proof::{Finding, Verdict};
@@ -45,6 +46,7 @@ struct Attack {
     move_id: MoveId,
     decided_by: Option<Origin>,
     has_hit: bool,
+    has_read_input: bool,
 }
 
 /// What took a fighter's health.
@@ -52,14 +54,6 @@ struct Attack {
 enum Harm {
     Move(MoveId),
     Status(StatusId),
-}
-
-/// The recovery of the attack in progress.
-#[derive(Clone, Copy, Debug)]
-struct Recovery {
-    start_tick: u32,
-    end_tick: u32,
-    player_free_tick: u32,
 }
 
 pub struct Collector<'a> {
@@ -76,6 +70,8 @@ pub struct Collector<'a> {
     attacks: Vec<Attack>,
     /// What chose the move that is about to start, and the player's action that it had seen.
     attempt: Option<(Origin, Option<u32>)>,
+    /// The same for the condition that is about to end a hold.
+    release: Option<u32>,
     /// The attack that turned the present run of hits into a chain.
     linking_attack: Option<Attack>,
     recovery: Option<Recovery>,
@@ -107,6 +103,7 @@ impl<'a> Collector<'a> {
             wounds: Wounds::new(rules, measure.one_shot_ppm),
             attacks: Vec::with_capacity(128),
             attempt: None,
+            release: None,
             linking_attack: None,
             recovery: None,
             last_damage: [None; 2],
@@ -154,6 +151,7 @@ impl<'a> Collector<'a> {
                         self.attempt = Some((origin, seen_action_tick));
                     }
                 }
+                Record::LetGo { seen_action_tick, .. } => self.release = seen_action_tick,
                 Record::PhaseEntered(phase) => counters.phases |= 1 << phase,
                 _ => {}
             }
@@ -174,6 +172,9 @@ impl<'a> Collector<'a> {
                 }
             }
             (Side::Enemy, EventKind::MoveEnded(_)) => self.end_recovery(tick),
+            (Side::Enemy, EventKind::Held(_) | EventKind::Released(_) | EventKind::HitStop(_)) => {
+                self.note_pause(event);
+            }
             (_, EventKind::Struck { strike, contact, damage_milli }) => {
                 let counts = &mut tally.moves[side as usize][strike.move_id.index()];
                 counts.hits += u64::from(contact == Contact::Hit);
@@ -223,7 +224,7 @@ impl<'a> Collector<'a> {
             }
             _ => {}
         }
-        if let Some(recovery) = self.recovery.as_mut().filter(|it| tick < it.start_tick) {
+        if let Some(recovery) = self.recovery.as_mut().filter(|it| !it.has_begun(tick)) {
             recovery.player_free_tick = player_free_tick;
         }
     }
@@ -236,7 +237,7 @@ impl<'a> Collector<'a> {
         finding: Finding,
         tally: &mut Tally,
     ) {
-        let Finding { verdict, detail, is_too_fast } = finding;
+        let Finding { verdict, detail, is_too_fast, .. } = finding;
         let is_excused = finding.is_excused(self.measure);
         let is_unavoidable = matches!(verdict, Verdict::Unavoidable(_)) && !is_excused;
         let counters = &mut self.counters;
@@ -293,6 +294,7 @@ impl<'a> Collector<'a> {
 
     fn start_move(&mut self, tick: u32, move_id: MoveId, tally: &mut Tally) {
         let (definition, attempt) = (self.rules.move_of(Side::Enemy, move_id), self.attempt.take());
+        self.release = None;
         if !definition.is_attack() {
             return;
         }
@@ -302,9 +304,9 @@ impl<'a> Collector<'a> {
         counters.attacks += 1;
         counters.attacks_during_stun += u64::from(start.is_during_stun);
         counters.repeats += u64::from(self.attacks.last().is_some_and(|it| it.move_id == move_id));
-        counters.input_reads += u64::from(
-            seen_action_tick.is_some_and(|seen| u64::from(tick - seen) < self.reaction_ticks),
-        );
+        let has_read_input =
+            seen_action_tick.is_some_and(|seen| u64::from(tick - seen) < self.reaction_ticks);
+        counters.input_reads += u64::from(has_read_input);
         counters.min_telegraph_ticks =
             Some(counters.min_telegraph_ticks.map_or(telegraph, |least| least.min(telegraph)));
         if let Some(gap) = start.gap {
@@ -312,7 +314,8 @@ impl<'a> Collector<'a> {
         }
 
         let decided_by = attempt.map(|(origin, _)| origin);
-        let attack = Attack { start_tick: tick, move_id, decided_by, has_hit: false };
+        let attack =
+            Attack { start_tick: tick, move_id, decided_by, has_hit: false, has_read_input };
         self.attacks.push(attack);
         if start.is_reaction_violation {
             self.counters.reaction_violations += 1;
@@ -320,18 +323,33 @@ impl<'a> Collector<'a> {
         }
         let end_tick = tick + definition.total_ticks();
         let start_tick = end_tick - definition.recovery_ticks;
-        self.recovery = Some(Recovery { start_tick, end_tick, player_free_tick: 0 });
+        self.recovery =
+            Some(Recovery { start_tick, end_tick, player_free_tick: 0, held_tick: None });
+    }
+
+    #[cold]
+    fn note_pause(&mut self, event: &Event) {
+        let Some(recovery) = &mut self.recovery else { return };
+        recovery.note_pause(event);
+        if let (EventKind::Released(_), Some(attack)) = (event.kind, self.attacks.last_mut())
+            && let Some(seen_tick) = self.release.take()
+            && u64::from(event.tick - seen_tick) < self.reaction_ticks
+        {
+            self.counters.input_reads +=
+                u64::from(!std::mem::replace(&mut attack.has_read_input, true));
+        }
     }
 
     /// A move that the player starts in the recovery is a use of the window, and is part of it.
     fn note_player_acts(&mut self, tick: u32) {
-        if let Some(recovery) = self.recovery.as_mut().filter(|it| tick >= it.start_tick) {
+        if let Some(recovery) = self.recovery.as_mut().filter(|it| it.has_begun(tick)) {
             recovery.player_free_tick = recovery.player_free_tick.min(tick);
         }
     }
 
     fn end_recovery(&mut self, tick: u32) {
-        let was_reached = |it: &Recovery| tick > it.start_tick || tick == it.end_tick;
+        let was_reached =
+            |it: &Recovery| it.held_tick.is_none() && (tick > it.start_tick || tick == it.end_tick);
         if let Some(recovery) = self.recovery.take().filter(was_reached) {
             let opens_tick = recovery.start_tick.max(recovery.player_free_tick);
             self.counters.recoveries += 1;

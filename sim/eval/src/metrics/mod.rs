@@ -5,6 +5,7 @@ mod counters;
 mod definitions;
 pub mod fairness;
 mod reasons;
+mod recovery;
 mod tally;
 mod wounds;
 

@@ -13,13 +13,18 @@ struct Bait {
 /// drew an evasion in which such an attack may catch the player.
 #[derive(Clone, Debug)]
 pub struct History {
-    /// The state just before each such attack, oldest first.
+    /// The state as each such attack was pressed, oldest first.
     starts: Vec<State>,
     /// Each change of commands since the oldest of those, with its tick.
     changes: Vec<(u32, [Command; 2])>,
     /// The hits that the player has taken since then.
     hits: Vec<(u32, StrikeId)>,
     baits: Vec<Bait>,
+    /// The ticks that holds and hit-stop have put into the enemy's moves, and whether the last of
+    /// those is a hold that goes on.
+    pauses: Vec<Span>,
+    is_holding: bool,
+    release_ticks: Vec<u32>,
     /// When the latest attack's last window closes, or the evasion that it drew ends.
     live_until_tick: u32,
 }
@@ -31,6 +36,9 @@ impl Default for History {
             changes: Vec::with_capacity(64),
             hits: Vec::with_capacity(16),
             baits: Vec::with_capacity(8),
+            pauses: Vec::new(),
+            is_holding: false,
+            release_ticks: Vec::new(),
             live_until_tick: 0,
         }
     }
@@ -41,20 +49,31 @@ impl History {
     #[inline]
     pub fn note_commands(&mut self, rules: &Rules, state: &State, commands: [Command; 2]) {
         // First, so that an attack which starts on this tick does not forget a bait that it cancels.
-        if let Command::Start(id, _) = commands[Side::Player as usize]
+        if let Some(id) = commands[Side::Player as usize].started_move()
             && let evasion = rules.move_of(Side::Player, id)
             && evasion.is_evasion()
-            && state.hindrance(rules, Side::Player, id).is_none()
+            && state.takes_press(rules, Side::Player, id)
         {
-            self.note_baits(rules, state, state.tick() + evasion.total_ticks());
+            let start = state.opening_tick(rules, Side::Player, id);
+            self.note_baits(
+                rules,
+                state,
+                Span { start, end: start.saturating_add(evasion.total_ticks()) },
+            );
         }
-        if let Command::Start(id, _) = commands[Side::Enemy as usize]
-            && let Some(last) = rules.move_of(Side::Enemy, id).strikes.last()
-            && state.hindrance(rules, Side::Enemy, id).is_none()
+        if let Some(id) = commands[Side::Enemy as usize].started_move()
+            && let attack = rules.move_of(Side::Enemy, id)
+            && let Some(last) = attack.strikes.last()
+            && state.takes_press(rules, Side::Enemy, id)
         {
-            self.forget_spent_attacks(state);
+            let starts_now = state.opening_tick(rules, Side::Enemy, id) == state.tick();
+            if starts_now {
+                self.forget_spent_attacks(state);
+            }
             self.starts.push(state.clone());
-            self.live_until_tick = self.live_until_tick.max(state.tick() + last.window.end);
+            let is_foreseen = starts_now && attack.hold.is_none() && !rules.has_hit_stop();
+            let end_tick = if is_foreseen { state.tick() + last.window.end } else { u32::MAX };
+            self.live_until_tick = self.live_until_tick.max(end_tick);
         }
         let is_live =
             state.tick() < self.live_until_tick || !state.projectiles(Side::Enemy).is_empty();
@@ -69,25 +88,55 @@ impl History {
     #[inline]
     pub fn note_events(&mut self, events: &[Event]) {
         for event in events.iter().filter(|event| event.side == Side::Enemy) {
-            if let EventKind::Struck { strike, contact: Contact::Hit, .. } = event.kind {
-                self.hits.push((event.tick, strike));
+            match event.kind {
+                EventKind::Struck { strike, contact: Contact::Hit, .. } => {
+                    self.hits.push((event.tick, strike));
+                }
+                EventKind::MoveEnded(_) => self.is_holding = false,
+                EventKind::Held(_) | EventKind::Released(_) | EventKind::HitStop(_) => {
+                    self.note_pause(event);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    #[cold]
+    fn note_pause(&mut self, &Event { tick, kind, .. }: &Event) {
+        match kind {
+            EventKind::HitStop(ticks) => {
+                let under_way = self.baits.iter_mut().filter(|bait| bait.evasion.end > tick);
+                under_way
+                    .for_each(|bait| bait.evasion.end = bait.evasion.end.saturating_add(ticks));
+                self.pauses
+                    .extend((!self.is_holding).then_some(Span { start: tick, end: tick + ticks }));
+            }
+            EventKind::Held(_) => {
+                self.pauses.push(Span { start: tick + 1, end: tick + 1 });
+                self.is_holding = true;
+            }
+            _ => {
+                if let Some(hold) = self.pauses.last_mut().filter(|_| self.is_holding) {
+                    hold.end = tick + 1;
+                }
+                self.release_ticks.push(tick);
+                self.is_holding = false;
             }
         }
     }
 
     /// The next window of the enemy's move, and its projectiles in flight.
-    fn note_baits(&mut self, rules: &Rules, state: &State, end_tick: u32) {
-        let (enemy, evasion) =
-            (state.body(Side::Enemy), Span { start: state.tick(), end: end_tick });
+    fn note_baits(&mut self, rules: &Rules, state: &State, evasion: Span) {
+        let enemy = state.body(Side::Enemy);
         let coming = enemy.current_move().and_then(|move_id| {
             let mut strikes = rules.move_of(Side::Enemy, move_id).strikes.iter();
-            let index = strikes.position(|it| state.tick() < enemy.since_tick + it.window.end)?;
+            let index = strikes.position(|it| enemy.elapsed_ticks(state.tick()) < it.window.end)?;
             Some(StrikeId { move_id, start_tick: enemy.since_tick, index: index as u8 })
         });
         let flying = state.projectiles(Side::Enemy).iter().map(|projectile| projectile.strike);
         for strike in coming.into_iter().chain(flying.filter(|&it| Some(it) != coming)) {
             self.baits.push(Bait { strike, evasion });
-            self.live_until_tick = self.live_until_tick.max(end_tick);
+            self.live_until_tick = self.live_until_tick.max(evasion.end);
         }
     }
 
@@ -96,15 +145,55 @@ impl History {
         let live_since_tick = flying.fold(state.tick(), u32::min);
         let baits = self.baits.iter().filter(|bait| bait.evasion.end > live_since_tick);
         let oldest_tick = baits.map(|bait| bait.strike.start_tick).fold(live_since_tick, u32::min);
+        // An attack whose press was kept began later than the state that is remembered for it.
+        let mut pressed_ticks = self.starts.iter().map(State::tick);
+        let pressed_tick = pressed_ticks.rfind(|&tick| tick <= oldest_tick);
+        let oldest_tick =
+            pressed_tick.filter(|_| oldest_tick < state.tick()).unwrap_or(oldest_tick);
         self.starts.retain(|start| start.tick() >= oldest_tick);
+        self.pauses.retain(|pause| pause.start > oldest_tick);
+        self.release_ticks.retain(|&tick| tick >= oldest_tick);
+        self.is_holding = false;
         self.baits.retain(|bait| bait.evasion.end > oldest_tick);
         self.changes.retain(|&(tick, _)| tick >= oldest_tick);
         self.hits.retain(|&(tick, _)| tick >= oldest_tick);
     }
 
     pub(super) fn state_at_start(&self, strike: StrikeId) -> &State {
-        let start = self.starts.iter().rfind(|start| start.tick() == strike.start_tick);
+        let start = self.starts.iter().rfind(|start| start.tick() <= strike.start_tick);
         start.expect("an attack is remembered for as long as it can hit")
+    }
+
+    /// When the move that this strike belongs to really reached one of its own ticks.
+    #[inline]
+    pub(super) fn tick_of(&self, strike: StrikeId, elapsed: u32) -> u32 {
+        let pauses = self.pauses.iter().filter(|pause| pause.start > strike.start_tick);
+        pauses.fold(strike.start_tick + elapsed, |tick, pause| {
+            if pause.start <= tick { tick + (pause.end - pause.start) } else { tick }
+        })
+    }
+
+    /// When the held swing that this strike belongs to let go.
+    pub(super) fn release_tick(&self, strike: StrikeId) -> u32 {
+        let release = self.release_ticks.iter().find(|&&tick| tick >= strike.start_tick);
+        *release.expect("a held swing lets go before it strikes")
+    }
+
+    /// The same past, but the enemy holds this strike's swing for so long, and then does nothing.
+    pub(super) fn holding(&self, strike: StrikeId, ticks: u32) -> Self {
+        let (mut other, pressed_tick) = (self.clone(), self.state_at_start(strike).tick());
+        for (tick, commands) in other.changes.iter_mut().filter(|it| it.0 >= pressed_tick) {
+            commands[Side::Enemy as usize] = match *tick == pressed_tick {
+                true => Command::Hold(strike.move_id, ticks as u16),
+                false => Command::Stand,
+            };
+        }
+        other
+    }
+
+    /// The last hit before this tick by a hazard that repeats.
+    pub(super) fn earlier_hit_tick(&self, strike: StrikeId, tick: u32) -> Option<u32> {
+        self.hits.iter().rfind(|hit| hit.1 == strike && hit.0 < tick).map(|hit| hit.0)
     }
 
     /// The commands that were given on this tick, and the next tick on which they changed.
@@ -116,10 +205,10 @@ impl History {
         (commands, self.changes.get(next).map_or(u32::MAX, |&(tick, _)| tick))
     }
 
-    /// Whether the player asked for a move on any of these ticks.
+    /// Whether the player pressed anything on any of these ticks.
     pub(super) fn player_pressed_in(&self, ticks: Range<u32>) -> bool {
         self.changes.iter().any(|(tick, commands)| {
-            ticks.contains(tick) && matches!(commands[Side::Player as usize], Command::Start(..))
+            ticks.contains(tick) && commands[Side::Player as usize].is_press()
         })
     }
 

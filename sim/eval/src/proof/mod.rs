@@ -1,6 +1,7 @@
 //! Proves whether a hit could have been escaped, by rewinding and trying every evasion through the
 //! real rules. The proof covers one input. Only the search for a roll trap tries two.
 
+mod guess;
 mod history;
 mod shortcuts;
 mod trap;
@@ -9,7 +10,8 @@ mod trial;
 use std::ops::ControlFlow;
 
 use sparring_combat::{
-    Activity, Angle, Events, Hindrance, MoveId, Role, Rules, Side, State, Strike, StrikeId,
+    Activity, Angle, Command, Delivery, Events, Hindrance, MoveId, Role, Rules, Side, State,
+    Strike, StrikeId,
 };
 use sparring_scenario::{Cause, Detail, Measure};
 
@@ -38,6 +40,8 @@ pub struct Finding {
     pub detail: Option<Detail>,
     /// There was an escape, but none for a player who gave no input until they could react.
     pub is_too_fast: bool,
+    /// It is too fast only because its hold varies, and its release comes too late to react to.
+    pub is_a_guess: bool,
 }
 
 impl Finding {
@@ -49,7 +53,7 @@ impl Finding {
 
 impl From<Verdict> for Finding {
     fn from(verdict: Verdict) -> Self {
-        Self { verdict, detail: None, is_too_fast: false }
+        Self { verdict, detail: None, is_too_fast: false, is_a_guess: false }
     }
 }
 
@@ -84,12 +88,22 @@ pub struct Case<'a> {
 }
 
 impl Case<'_> {
-    /// The attack's cue or, for a later window, the close of the one before.
+    /// The attack's cue or, for a later window, the close of the one before. For a hazard that has
+    /// hit before, it is the tick after that.
     pub fn origin_tick(&self) -> u32 {
         let attack = self.rules.move_of(Side::Enemy, self.strike.move_id);
+        if self.is_of_a_hazard()
+            && let Some(tick) = self.history.earlier_hit_tick(self.strike, self.hit_tick)
+        {
+            return tick + 1;
+        }
         let earlier = usize::from(self.strike.index).checked_sub(1);
-        self.strike.start_tick
-            + earlier.map_or(attack.cue_tick, |index| attack.strikes[index].window.end)
+        let elapsed = earlier.map_or(attack.cue_tick, |index| attack.strikes[index].window.end);
+        self.history.tick_of(self.strike, elapsed)
+    }
+
+    fn is_of_a_hazard(&self) -> bool {
+        matches!(self.strike_data().delivery, Delivery::Hazard(_))
     }
 
     /// The first tick on which a person could have answered.
@@ -121,26 +135,31 @@ impl Case<'_> {
                 (cause == Cause::Committed).then(|| self.detail(&state, scratch)).flatten();
             return Finding { detail, ..Verdict::Unavoidable(cause).into() };
         }
-        let is_too_fast = self.is_too_fast(&state, scratch);
+        let outruns_its_cue = self.outruns_its_cue(&state, scratch);
+        let is_a_guess = !outruns_its_cue && self.is_a_guess(&state, scratch);
         let could_react = self.reaction_tick() <= self.hit_tick && {
             self.play_as_it_was(&mut state, self.reaction_tick(), scratch);
             self.has_escape(&state, scratch)
         };
         let verdict = if could_react { Verdict::Avoidable } else { Verdict::Unreactable };
-        Finding { is_too_fast, ..verdict.into() }
+        Finding { is_too_fast: outruns_its_cue || is_a_guess, is_a_guess, ..verdict.into() }
     }
 
     /// Whether a player who gives no input until they can react to the move's cue has no escape left.
-    fn is_too_fast(&self, origin: &State, scratch: &mut Events) -> bool {
+    fn outruns_its_cue(&self, origin: &State, scratch: &mut Events) -> bool {
         let cue_tick = self.rules.move_of(Side::Enemy, self.strike.move_id).cue_tick;
-        let ready_tick = (self.strike.start_tick + cue_tick).saturating_add(self.reaction_ticks);
-        if ready_tick <= origin.tick() || self.dodge_surely_works(origin, ready_tick) {
-            return false;
-        }
+        let ready_tick =
+            self.history.tick_of(self.strike, cue_tick).saturating_add(self.reaction_ticks);
+        ready_tick > origin.tick()
+            && !self.dodge_surely_works(origin, ready_tick)
+            && !self.escapes_after_waiting(origin, ready_tick, scratch)
+    }
+
+    fn escapes_after_waiting(&self, origin: &State, until_tick: u32, scratch: &mut Events) -> bool {
         let mut state = origin.clone();
-        match self.wait_through_other_hits(&mut state, ready_tick, scratch) {
-            Some(ending) => ending == Ending::Caught,
-            None => !self.search(&state, scratch),
+        match self.wait_through_other_hits(&mut state, until_tick, scratch) {
+            Some(ending) => ending == Ending::Escaped,
+            None => self.search(&state, scratch),
         }
     }
 
@@ -183,15 +202,14 @@ impl Case<'_> {
     }
 
     fn strike_data(&self) -> &Strike {
-        &self.rules.move_of(Side::Enemy, self.strike.move_id).strikes
-            [usize::from(self.strike.index)]
+        self.rules.strike_of(Side::Enemy, self.strike)
     }
 
     /// The evasions that could meet this strike.
     fn useful_evasions(&self) -> impl Iterator<Item = MoveId> {
         self.rules.evasions(Side::Player).iter().copied().filter(|&id| {
-            self.rules.move_of(Side::Player, id).role == Role::Dodge
-                || !self.strike_data().unparryable
+            let (evasion, strike) = (self.rules.move_of(Side::Player, id), self.strike_data());
+            evasion.stops(strike.tags) && (evasion.role == Role::Dodge || !strike.unparryable)
         })
     }
 
@@ -249,15 +267,17 @@ impl Case<'_> {
             .try_for_each(on_escape)
     }
 
-    /// The inputs that the player could give on the state's next tick, in these eighths of a turn.
+    /// The inputs that the player could give on the state's next tick, in these eighths of a turn. A
+    /// press that would be kept is one. Running always counts against a hazard, which is made to be left.
     fn inputs(&self, state: &State, eighths: &'static [u16]) -> impl Iterator<Item = Input> {
         let (rules, directions) = (self.rules, eighths.iter().copied().map(Angle::eighths));
         let is_free = state.body(Side::Player).is_free();
         let block = (is_free && self.measure.escapes_by_blocking).then_some(Input::Block);
-        let runs = (is_free && self.measure.escapes_by_running).then(|| directions.clone());
+        let may_run = self.measure.escapes_by_running || self.is_of_a_hazard();
+        let runs = (is_free && may_run).then(|| directions.clone());
         let evasions = rules.evasions(Side::Player).iter().copied();
         evasions
-            .filter(move |&id| state.hindrance(rules, Side::Player, id).is_none())
+            .filter(move |&id| state.takes_press(rules, Side::Player, id))
             .flat_map(move |id| {
                 let is_dodge = rules.move_of(Side::Player, id).role == Role::Dodge;
                 let directions = directions.clone().take(if is_dodge { eighths.len() } else { 1 });
@@ -273,6 +293,7 @@ impl Case<'_> {
         let mut state_on = |tick: u32| {
             let mut state = origin.clone();
             self.wait(&mut state, tick, scratch);
+            state.coast(self.rules, [Command::Stand; 2], state.thaw_tick());
             state
         };
         let hindered = self.useful_evasions().filter_map(|id| {
@@ -282,6 +303,7 @@ impl Case<'_> {
         match hindered.max_by_key(|&(tick, _)| tick) {
             Some((_, Hindrance::Stunned)) => Cause::Stunned,
             Some((_, Hindrance::Committed)) => Cause::Committed,
+            Some((_, Hindrance::NoOpening)) => Cause::NoWindow,
             Some(_) => Cause::Exhausted,
             None => match state_on(contact_tick).body(Side::Player).activity {
                 Activity::Stunned(_) | Activity::Blockstun => Cause::Stunned,

@@ -1,20 +1,19 @@
 //! What can be known of a hit from frame data alone. Most hits need no more, and a test holds every
 //! answer here to the plain search.
 
-use sparring_combat::{Delivery, Role, Side, State, StatusId};
+use sparring_combat::{Role, Side, State, StatusId};
 
 use super::Case;
 
 impl Case<'_> {
-    /// Whether nothing but this strike can touch the player from this state on.
+    /// Whether nothing but this strike can touch the player, or move them, from this state on.
     fn is_only_threat(&self, state: &State) -> bool {
         let (attack, player) =
             (self.rules.move_of(Side::Enemy, self.strike.move_id), state.body(Side::Player));
-        let is_melee =
-            |strike: &sparring_combat::Strike| matches!(strike.delivery, Delivery::Melee { .. });
         let statuses = 0..self.rules.statuses().len() as u8;
         (self.strike.index == 0 || state.tick() >= self.origin_tick())
-            && is_melee(self.strike_data())
+            && !self.strike_data().is_launched()
+            && player.kept_move().is_none()
             && attack.parry.is_empty()
             && state.projectiles(Side::Enemy).is_empty()
             && !statuses.map(StatusId).any(|status| player.has_status(status))
@@ -27,6 +26,14 @@ impl Case<'_> {
     /// than `from_tick`, for a player who starts no move from this state until then.
     pub(super) fn dodge_surely_works(&self, state: &State, from_tick: u32) -> bool {
         let (rules, player) = (self.rules, state.body(Side::Player));
+        let is_held = |side, id| rules.move_of(side, id).hold.is_some();
+        // The sums below take each move to run without a pause.
+        if rules.has_hit_stop()
+            || is_held(Side::Enemy, self.strike.move_id)
+            || player.current_move().is_some_and(|id| is_held(Side::Player, id))
+        {
+            return false;
+        }
         let window = self.strike_data().window;
         let opens_tick = self.strike.start_tick + window.start;
         // Before `from_tick` the player may have been blocking or running, which regains nothing.
@@ -43,6 +50,9 @@ impl Case<'_> {
                 _ => player.free_tick <= tick,
             };
             dodge.role == Role::Dodge
+                && dodge.stops(self.strike_data().tags)
+                && !dodge.needs_opening()
+                && dodge.hold.is_none()
                 && dodge.invulnerable.start + (window.end - window.start) <= dodge.invulnerable.end
                 && from_tick <= tick
                 && may_start()
@@ -55,7 +65,8 @@ impl Case<'_> {
     /// From the state at the attack's start: the player did nothing until they could react, and
     /// could then have dodged.
     pub(super) fn was_surely_avoidable(&self, start: &State) -> bool {
-        !self.history.player_pressed_in(start.tick()..self.reaction_tick())
+        start.tick() == self.strike.start_tick
+            && !self.history.player_pressed_in(start.tick()..self.reaction_tick())
             && self.dodge_surely_works(start, self.reaction_tick())
     }
 
@@ -75,8 +86,12 @@ impl Case<'_> {
         self.opening_tick(state)
     }
 
-    /// When the player's present move or stun first lets them evade, block or run.
+    /// When the player's present move or stun first lets them evade, block or run. A press that is
+    /// kept until then does no more than one made then, unless it takes the place of another.
     pub(super) fn opening_tick(&self, state: &State) -> u32 {
+        if state.body(Side::Player).kept_move().is_some() {
+            return state.tick();
+        }
         let openings = self.rules.evasions(Side::Player).iter();
         let openings = openings.map(|&id| state.opening_tick(self.rules, Side::Player, id));
         openings.fold(state.body(Side::Player).free_tick, u32::min)

@@ -94,10 +94,8 @@ impl Case<'_> {
         let evasions = rules.evasions(Side::Player).iter();
         let evasions = evasions.map(|&id| rules.move_of(Side::Player, id));
         let commands = self.history.enemy_commands_from(state.tick());
-        let started = commands.clone().filter_map(|command| match command {
-            Command::Start(id, _) => Some(rules.move_of(Side::Enemy, id)),
-            _ => None,
-        });
+        let started = commands.clone().filter_map(Command::started_move);
+        let started = started.map(|id| rules.move_of(Side::Enemy, id));
         let attacks = current(Side::Enemy).into_iter().chain(started);
         let mut strikes = attacks.clone().flat_map(|attack| &attack.strikes);
 
@@ -105,7 +103,8 @@ impl Case<'_> {
         let mut own_moves = evasions.clone().chain(current(Side::Player));
         if self.measure.escapes_by_running
             || !Side::BOTH.into_iter().all(is_calm)
-            || own_moves.clone().any(Move::is_attack)
+            || own_moves.clone().any(|it| it.is_attack() || it.needs_opening())
+            || Side::BOTH.iter().any(|&side| state.body(side).kept_move().is_some())
             || commands.clone().any(|it| matches!(it, Command::Walk(_) | Command::Run(_)))
         {
             return false;
@@ -224,7 +223,7 @@ impl Pair<'_> {
             true => rules.fighter(Side::Player).stamina_milli,
             false => costs.max().unwrap_or(0),
         };
-        let present = |state: &State| state.without_past(Side::Player, enough_milli);
+        let present = |state: &State| state.without_past(rules, Side::Player, enough_milli);
         present(state) == present(&dead_ends[place])
     }
 

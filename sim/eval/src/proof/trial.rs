@@ -1,8 +1,6 @@
 //! Plays one what-if through the real rules, with the enemy doing as it really did.
 
-use sparring_combat::{
-    Command, Contact, Delivery, Event, EventKind, Events, Side, State, StrikeId,
-};
+use sparring_combat::{Command, Contact, Event, EventKind, Events, Side, State, StrikeId};
 
 use super::{Case, Input};
 
@@ -14,7 +12,7 @@ pub(super) enum Ending {
 
 impl Input {
     /// The command that gives it on the state's next tick.
-    pub(super) fn command(self, state: &State) -> Command {
+    pub fn command(self, state: &State) -> Command {
         match self {
             Self::Nothing => Command::Stand,
             Self::Evade(id, direction) => Command::Start(id, direction),
@@ -153,18 +151,16 @@ impl Case<'_> {
     #[inline]
     pub(super) fn can_still_hit(&self, state: &State, id: StrikeId) -> bool {
         let enemy = state.body(Side::Enemy);
-        let strike = &self.rules.move_of(Side::Enemy, id.move_id).strikes[usize::from(id.index)];
+        let strike = self.rules.strike_of(Side::Enemy, id);
         let is_in_move = |end_tick: u32| {
             enemy.current_move() == Some(id.move_id)
                 && enemy.since_tick == id.start_tick
-                && state.tick() < id.start_tick + end_tick
+                && enemy.elapsed_ticks(state.tick()) < end_tick
         };
-        match strike.delivery {
-            Delivery::Projectile { .. } => {
-                is_in_move(strike.window.start + 1)
-                    || state.projectiles(Side::Enemy).iter().any(|it| it.strike == id)
-            }
-            _ => is_in_move(strike.window.end),
+        if !strike.is_launched() {
+            return is_in_move(strike.window.end);
         }
+        is_in_move(strike.window.start + 1)
+            || state.projectiles(Side::Enemy).iter().any(|it| it.strike == id)
     }
 }

@@ -43,7 +43,8 @@ enum Note {
 }
 
 const HIT: Note = Hit(Verdict::Avoidable);
-const FAIR: Finding = Finding { verdict: Verdict::Avoidable, detail: None, is_too_fast: false };
+const FAIR: Finding =
+    Finding { verdict: Verdict::Avoidable, detail: None, is_too_fast: false, is_a_guess: false };
 const TOO_FAST: Finding = Finding { verdict: Verdict::Unreactable, is_too_fast: true, ..FAIR };
 
 fn committed(detail: Detail) -> Finding {

@@ -1,7 +1,8 @@
+use sparring_eval::Contest;
 use sparring_eval::batch::Worker;
 use sparring_eval::duel::Observer;
 
-use crate::contest;
+use crate::{contest, shipped};
 
 struct EveryTick;
 
@@ -10,20 +11,21 @@ impl Observer for EveryTick {
 }
 
 #[test]
-fn skipping_quiet_ticks_changes_nothing() {
-    for name in ["normal", "unfair", "boss", "skirmisher"] {
-        let contest = contest(name, &[]);
-        let mut worker = Worker::new(&contest).unwrap();
-        for bot in 0..contest.scenario.bots.len() {
-            let (mut skipped, mut stepped) = (contest.new_tally(bot), contest.new_tally(bot));
-            for duel in 0..40 {
-                assert_eq!(
-                    worker.play_duel(bot, duel, &mut skipped, &mut ()).unwrap(),
-                    worker.play_duel(bot, duel, &mut stepped, &mut EveryTick).unwrap(),
-                );
-            }
-            assert_eq!(skipped, stepped);
+fn skipping_quiet_ticks_changes_nothing_in_any_shipped_scenario() {
+    shipped().iter().for_each(|name| assert_skipping_changes_nothing(&contest(name, &[]), 40));
+}
+
+pub fn assert_skipping_changes_nothing(contest: &Contest, duels: u64) {
+    let mut worker = Worker::new(contest).unwrap();
+    for bot in 0..contest.scenario.bots.len() {
+        let (mut skipped, mut stepped) = (contest.new_tally(bot), contest.new_tally(bot));
+        for duel in 0..duels {
+            assert_eq!(
+                worker.play_duel(bot, duel, &mut skipped, &mut ()).unwrap(),
+                worker.play_duel(bot, duel, &mut stepped, &mut EveryTick).unwrap(),
+            );
         }
+        assert_eq!(skipped, stepped);
     }
 }
 

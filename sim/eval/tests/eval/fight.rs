@@ -17,6 +17,8 @@ pub struct Fight {
     pub player: Fighter,
     pub enemy: Fighter,
     pub starts: Vec<(u32, Side, u8)>,
+    /// How long the enemy holds each swing.
+    pub held_ticks: u16,
     pub measure: Measure,
 }
 
@@ -29,7 +31,7 @@ impl Fight {
         let (mut player, mut enemy) = (Fighter::default(), Fighter::default());
         (player.moves, enemy.moves) = (vec![dodge, flourish], enemy_moves);
         let starts = enemy_starts.iter().map(|&(tick, id)| (tick, Side::Enemy, id)).collect();
-        Self { player, enemy, starts, measure: Measure::default() }
+        Self { player, enemy, starts, held_ticks: 0, measure: Measure::default() }
     }
 
     pub fn with(mut self, change: impl FnOnce(&mut Self)) -> Self {
@@ -48,7 +50,10 @@ impl Fight {
     pub fn commands(&self, tick: u32) -> [Command; 2] {
         Side::BOTH.map(|side| {
             let start = self.starts.iter().find(|start| (start.0, start.1) == (tick, side));
-            start.map_or(Command::Stand, |start| Command::Start(MoveId(start.2), Angle::ZERO))
+            start.map_or(Command::Stand, |start| match self.held_ticks {
+                ticks @ 1.. if side == Side::Enemy => Command::Hold(MoveId(start.2), ticks),
+                _ => Command::Start(MoveId(start.2), Angle::ZERO),
+            })
         })
     }
 
@@ -57,37 +62,63 @@ impl Fight {
     }
 
     pub fn findings(&self) -> Vec<(StrikeId, Finding)> {
-        let (rules, measure) = (&self.rules(), &self.measure);
-        let (mut state, mut history) =
-            (State::facing_off(rules, START_DISTANCE_UM), History::default());
-        let (mut events, mut findings) = (Events::new(), Vec::new());
-        for tick in 0..300 {
-            let commands = self.commands(tick);
-            history.note_commands(rules, &state, commands);
-            state.step(rules, commands, &mut events);
-            history.note_events(&events);
-            for event in events.iter().filter(|event| event.side == Side::Enemy) {
-                if let EventKind::Struck { strike, contact: Contact::Hit, .. } = event.kind {
-                    let history = &history;
-                    let case = Case {
-                        rules,
-                        measure,
-                        history,
-                        strike,
-                        reaction_ticks: 15,
-                        hit_tick: tick,
-                    };
-                    let finding = case.examine(&mut Events::new());
-                    assert_agrees_with_plain_search(&case, finding.verdict);
-                    // These players never walk, so one who pressed nothing gave no input.
-                    if strike.index == 0 && !case.player_pressed_unaware() {
-                        assert_eq!(finding.is_too_fast, finding.verdict == Unreactable);
-                    }
-                    findings.push((strike, finding));
-                }
+        let mut findings = Vec::new();
+        self.each_case(|case| {
+            let finding = case.examine(&mut Events::new());
+            assert_agrees_with_plain_search(case, finding.verdict);
+            // These players never walk, so one who pressed nothing gave no input.
+            let is_first =
+                case.strike.index == 0 && findings.iter().all(|(it, _)| *it != case.strike);
+            if is_first && !case.player_pressed_unaware() && !finding.is_a_guess {
+                assert_eq!(finding.is_too_fast, finding.verdict == Unreactable);
+            }
+            findings.push((case.strike, finding));
+        });
+        findings
+    }
+
+    pub fn each_case(&self, judge: impl FnMut(&Case<'_>)) {
+        let rules = &self.rules();
+        let commands = (0..300).map(|tick| self.commands(tick));
+        each_hit(
+            rules,
+            State::facing_off(rules, START_DISTANCE_UM),
+            &self.measure,
+            commands,
+            judge,
+        );
+    }
+}
+
+/// Plays these commands, and shows `judge` each hit that the player takes.
+pub fn each_hit(
+    rules: &Rules,
+    mut state: State,
+    measure: &Measure,
+    commands: impl Iterator<Item = [Command; 2]>,
+    mut judge: impl FnMut(&Case<'_>),
+) {
+    let (mut history, mut events) = (History::default(), Events::new());
+    for commands in commands {
+        if state.is_over() {
+            return;
+        }
+        history.note_commands(rules, &state, commands);
+        state.step(rules, commands, &mut events);
+        history.note_events(&events);
+        for event in events.iter().filter(|event| event.side == Side::Enemy) {
+            if let EventKind::Struck { strike, contact: Contact::Hit, .. } = event.kind {
+                let history = &history;
+                judge(&Case {
+                    rules,
+                    measure,
+                    history,
+                    strike,
+                    reaction_ticks: 15,
+                    hit_tick: event.tick,
+                });
             }
         }
-        findings
     }
 }
 

@@ -1,8 +1,18 @@
+// The rules' own random duels, of which these tests need only some.
+#[macro_use]
+#[path = "../../../combat/tests/combat/kit.rs"]
+#[expect(dead_code)]
+mod kit;
+#[path = "../../../combat/tests/combat/generate.rs"]
+#[expect(dead_code)]
+mod generate;
+
 mod collectors;
 mod duels;
 mod fight;
 mod folders;
 mod intervals;
+mod mechanics;
 mod ordering;
 mod proofs;
 mod traps;
@@ -20,6 +30,18 @@ fn contest(name: &str, sets: &[(&str, &str)]) -> Contest {
     let sets = sets.iter().map(|&(key, value)| (key.into(), value.into())).collect();
     let scenario = Source::read(&path).unwrap().compile(&Overrides { sets, ..Default::default() });
     Contest::load(scenario.unwrap(), EngineChoice::Builtin).unwrap()
+}
+
+/// The name of every shipped scenario.
+fn shipped() -> Vec<String> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../scenarios");
+    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let paths = paths.filter(|path| path.extension().is_some_and(|it| it == "toml"));
+    let mut names =
+        Vec::from_iter(paths.map(|path| path.file_stem().unwrap().to_str().unwrap().to_owned()));
+    names.sort();
+    assert!(names.len() >= 12, "{names:?}");
+    names
 }
 
 /// An attack that reaches anywhere, with these hit windows.

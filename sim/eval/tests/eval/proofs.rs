@@ -133,12 +133,12 @@ fn an_escape_may_not_take_an_earlier_hit_that_the_real_player_avoided() {
 }
 
 #[derive(Default)]
-struct Audit([u32; 3]);
+pub struct Audit(pub [u32; 3]);
 
 impl Observer for Audit {}
 
 impl Audit {
-    fn judged(&mut self, case: &Case<'_>, verdict: Verdict) {
+    pub fn judged(&mut self, case: &Case<'_>, verdict: Verdict) {
         assert_agrees_with_plain_search(case, verdict);
         self.0[[Avoidable, Unreactable].iter().position(|&it| it == verdict).unwrap_or(2)] += 1;
     }
@@ -148,10 +148,10 @@ impl Audit {
 fn the_shortcuts_agree_with_the_plain_search_in_real_duels() {
     let mut audit = Audit::default();
     let every_escape = [("measure.escapes", r#"["block", "run"]"#)];
-    for (name, sets) in [("unfair", &every_escape[..])]
-        .into_iter()
-        .chain(["normal", "unfair", "boss", "skirmisher"].map(|name| (name, &[][..])))
-    {
+    for (name, sets) in [("unfair", &every_escape[..])].into_iter().chain(
+        ["normal", "unfair", "boss", "skirmisher", "champion", "deflect"]
+            .map(|name| (name, &[][..])),
+    ) {
         let contest = contest(name, sets);
         let mut worker = Worker::new(&contest).unwrap();
         for (bot, duel) in (0..4).flat_map(|bot| (0..8).map(move |duel| (bot, duel))) {

@@ -8,7 +8,8 @@ use sparring_scenario::{Scenario, built_in_features};
 pub(super) const STEPS: u8 = 240;
 /// The values that a feature takes in the cells, unless it has fewer.
 pub(super) const MOST_VALUES: u8 = 5;
-const FLAGS: [&str; 3] = ["player_is_attacking", "player_guard", "enemy_poised"];
+const FLAGS: [&str; 5] =
+    ["player_is_attacking", "player_guard", "enemy_poised", "player_holding", "player_down"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Span {

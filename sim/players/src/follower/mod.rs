@@ -1,19 +1,20 @@
 //! The mind that does as a designer's rules, script or model say, with a person's eyes and hands.
 
-mod health_bar;
+mod bar;
 mod orders;
 mod perception;
 mod rules;
 mod steps;
 
-use sparring_combat::{Command, Rules, Side, State};
+use sparring_combat::{Command, Event, EventKind, Rules, Side, State};
 
 pub use orders::{DIRECTIONS, Instruction, Order, Repertoire};
 pub use perception::Perception;
 pub use rules::{Rule, RuleList};
 
+use crate::fight_clock::FightClock;
 use crate::{Character, Intent, Luck};
-use health_bar::HealthBar;
+use bar::Bar;
 
 /// How often a player that could act looks at the fight again: as often as the enemy's model may.
 const THINK: f64 = 0.1;
@@ -24,9 +25,12 @@ pub(crate) struct Follower {
     pub intent: Intent,
     /// The luck of the whole duel.
     luck: Luck,
-    enemy_health: HealthBar,
+    enemy_health: Bar,
+    enemy_stance: Bar,
     /// When the last move that it saw was cued, and that move's luck.
     last_cue: Option<(f64, Luck)>,
+    /// The same for the last held swing that it saw let go.
+    last_release: Option<(f64, Luck)>,
     /// The tick on which it last started each of its moves.
     started_ticks: Vec<Option<u32>>,
     /// What its script remembers.
@@ -37,24 +41,42 @@ pub(crate) struct Follower {
 
 impl Follower {
     pub fn new(rules: &Rules, luck: Luck, numbers: &[f64]) -> Self {
+        let enemy = rules.fighter(Side::Enemy);
         Self {
             intent: Intent::Wait,
             luck,
-            enemy_health: HealthBar::new(rules),
+            enemy_health: Bar::new(enemy.health_milli, enemy.health_milli),
+            enemy_stance: Bar::new(enemy.stance.map_or(0, |it| it.full_milli), 0),
             last_cue: None,
+            last_release: None,
             started_ticks: vec![None; rules.fighter(Side::Player).moves.len()],
             numbers: numbers.into(),
             fumble: (0.0, Command::Stand),
         }
     }
 
-    /// Takes in the state after a step.
-    #[inline]
-    pub fn notice(&mut self, character: &Character, state: &State) {
-        self.enemy_health.watch(character, state);
-        let body = state.body(Side::Player);
-        if let Some(id) = body.current_move() {
-            self.started_ticks[id.index()] = Some(body.since_tick);
+    /// Takes in a step that had events.
+    pub fn notice(
+        &mut self,
+        character: &Character,
+        clock: &FightClock,
+        state: &State,
+        events: &[Event],
+    ) {
+        let tick = clock.own_tick(state.tick()) - 1;
+        let health_milli = state.body(Side::Enemy).health_milli;
+        self.enemy_health.watch(character, character.seconds(tick), health_milli);
+        self.watch_stance(character, state, character.seconds(tick));
+        for event in events.iter().filter(|event| event.side == Side::Player) {
+            if let EventKind::MoveStarted(id) = event.kind {
+                self.started_ticks[id.index()] = Some(tick);
+            }
         }
+    }
+
+    /// A stance drains with no event, so this is also called on each thought.
+    #[inline]
+    pub fn watch_stance(&mut self, character: &Character, state: &State, now: f64) {
+        self.enemy_stance.watch(character, now, state.body(Side::Enemy).stance_milli(state.tick()));
     }
 }

@@ -2,7 +2,7 @@
 
 use sparring_ai::bot::Restrictions;
 use sparring_ai::expression::nearest;
-use sparring_combat::{Angle, MoveId, Role, Rules, Side};
+use sparring_combat::{Angle, MoveId, Occasions, Role, Rules, Side};
 
 use crate::kit::points;
 
@@ -64,11 +64,12 @@ impl Order {
     }
 }
 
-/// An order, and whether its footwork is done at a run.
+/// An order, whether its footwork is done at a run, and whether its move is held for as long as can be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Instruction {
     pub order: Order,
     pub runs: bool,
+    pub charges: bool,
 }
 
 /// The moves of one bot's build, in the order of their ids.
@@ -83,6 +84,9 @@ pub(crate) struct OwnMove {
     name: String,
     pub role: Role,
     pub stamina: f64,
+    pub only: Occasions,
+    pub needs_opening: bool,
+    can_charge: bool,
     /// False if the bot never uses it, or could never pay for it.
     pub is_usable: bool,
 }
@@ -94,6 +98,9 @@ impl Repertoire {
             name: it.name.clone(),
             role: it.role,
             stamina: points(it.stamina_cost_milli),
+            only: it.only,
+            needs_opening: it.needs_opening(),
+            can_charge: it.hold.is_some_and(|hold| hold.varies()),
             is_usable: !restrictions.roles.contains(&it.role)
                 && it.stamina_cost_milli <= me.stamina_milli,
         });
@@ -110,6 +117,7 @@ impl Repertoire {
         name: &str,
         direction: Option<Angle>,
         runs: bool,
+        charges: bool,
     ) -> Result<Instruction, String> {
         let order = match (self.order(name)?, direction) {
             (order, None) => order,
@@ -125,7 +133,12 @@ impl Repertoire {
         if runs && !order.is_footwork() {
             return Err(format!("only footwork can `run`, and `{name}` is none; remove it"));
         }
-        Ok(Instruction { order, runs })
+        if charges && !matches!(order, Order::Start(id, _) if self.moves[id.index()].can_charge) {
+            return Err(format!(
+                "only a move whose `hold` is a range can `charge`, and `{name}` is none; remove it"
+            ));
+        }
+        Ok(Instruction { order, runs, charges })
     }
 
     fn order(&self, name: &str) -> Result<Order, String> {

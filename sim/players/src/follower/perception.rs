@@ -8,6 +8,7 @@ use crate::learner::Situation;
 use crate::luck::Purpose;
 use crate::outlook::Outlook;
 use crate::picture::Doing;
+use crate::sight::Reel;
 use crate::space::Point;
 use crate::threat::Threat;
 use crate::{Luck, hands};
@@ -44,9 +45,13 @@ impl<'a> Perception<'a> {
         repertoire: &'a Repertoire,
     ) -> Self {
         let (now, place, kit) = (it.me.now, it.me.place, &it.character.kit);
+        it.picture.grounds.retain(|ground| now < ground.until);
+        it.picture.fear_blasts(place, now, f64::INFINITY);
         it.picture.threats.retain(|threat| now + INSTANT < threat.due_at(place, kit) + threat.span);
         if let Doing::Move(watch) = &it.picture.doing {
             mind.last_cue = Some((watch.cue_at, it.picture.episode));
+            let luck = it.picture.episode.of(Purpose::Release);
+            mind.last_release = watch.released_at.map(|time| (time, luck)).or(mind.last_release);
         }
         it.picture.decisions += 1;
         let luck = it.picture.episode.of(Purpose::Decision).nth(it.picture.decisions);
@@ -99,21 +104,26 @@ impl<'a> Perception<'a> {
 
     #[inline]
     fn is_open(&self, id: MoveId) -> bool {
-        self.it.me.move_allowed_at(id) <= self.it.me.now + INSTANT
-            && (self.repertoire.moves[id.index()].role != Role::Riposte || self.may_riposte(id))
+        let (own, now) = (&self.repertoire.moves[id.index()], self.it.me.now);
+        self.it.me.move_allowed_at(id) <= now + INSTANT
+            && (!own.needs_opening || self.it.allows(id, own.only, now))
+            && (own.role != Role::Riposte || self.may_riposte(id))
     }
 
-    /// Once it has seen its parry work, and until it has struck or tried this riposte.
+    /// Once it has seen the opening, and until it has spent that or tried this riposte.
     fn may_riposte(&self, id: MoveId) -> bool {
         let Doing::Reeling { by: None, since, .. } = self.it.picture.doing else { return false };
         let started_tick = self.mind.started_ticks[id.index()];
-        self.it.picture.dealt_at < since
+        self.it.sees_an_opening()
             && started_tick.is_none_or(|tick| self.it.character.seconds(tick) < since)
     }
 
     pub(super) fn is_a_time(percept: Percept) -> bool {
-        use Percept::{FreeIn, ImpactIn, Since, SinceCue, SinceHit, Time};
-        matches!(percept, Time | SinceHit(_) | SinceCue | Since(_) | ImpactIn | FreeIn)
+        use Percept::{FreeIn, ImpactIn, Since, SinceCue, SinceHit, SinceRelease, Time};
+        matches!(
+            percept,
+            Time | SinceHit(_) | SinceCue | SinceRelease | Since(_) | ImpactIn | FreeIn
+        )
     }
 
     /// Thinks again no later than when this time will seem to be so many seconds.
@@ -151,6 +161,7 @@ impl<'a> Perception<'a> {
             }
             Percept::Since(id) => self.mind.started_ticks[id.index()].map(since_tick),
             Percept::SinceCue => self.mind.last_cue.map(|(cue_at, luck)| since(cue_at, luck)),
+            Percept::SinceRelease => self.mind.last_release.map(|(time, luck)| since(time, luck)),
             Percept::ImpactIn => self.next_threat().map(|threat| {
                 let due_at = threat.due_at(me.place, &character.kit);
                 let flight_error = character.timing_drift * (due_at - threat.out_at);
@@ -217,6 +228,7 @@ impl Perceiver for Perception<'_> {
             Percept::Time
             | Percept::SinceHit(_)
             | Percept::SinceCue
+            | Percept::SinceRelease
             | Percept::Since(_)
             | Percept::ImpactIn
             | Percept::FreeIn => match self.clock(percept) {
@@ -244,6 +256,26 @@ impl Perceiver for Perception<'_> {
             },
             Percept::Ready(id) => self.can(Order::Start(id, Angle::ZERO)).into(),
             Percept::Has(status) => me.has_status(status).into(),
+            Percept::BuildUp(status) => me.build_up(status),
+            Percept::Stance(Side::Player) => me.stance_at(me.now),
+            Percept::Stance(Side::Enemy) => self.mind.enemy_stance.share(me.now),
+            Percept::StanceBroken => self.it.sees_a_broken_stance().into(),
+            Percept::Down(Side::Player) => me.is_down().into(),
+            Percept::Down(Side::Enemy) => {
+                matches!(picture.doing, Doing::Reeling { manner: Reel::Floored, .. }).into()
+            }
+            Percept::Holding => match &picture.doing {
+                Doing::Move(watch) => {
+                    (memory.moves[watch.believed].is_held() && watch.released_at.is_none()).into()
+                }
+                _ => 0.0,
+            },
+            Percept::InHazard => picture.grounds.iter().any(|it| it.covers(me.place)).into(),
+            Percept::Clears(id) => {
+                let mut evasions = character.kit.dodges.iter().chain(&character.kit.parries);
+                let pair = evasions.find(|it| it.deed.id == id).zip(self.next_threat());
+                pair.is_some_and(|(evasion, threat)| evasion.stops(threat.tags)).into()
+            }
             Percept::Number(cell) => self.mind.numbers[usize::from(cell)],
         }
     }

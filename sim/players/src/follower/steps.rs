@@ -46,7 +46,7 @@ impl Perception<'_> {
     /// The command for the order that was given, and when to think again.
     #[inline]
     pub(crate) fn carry_out(mut self) -> (Command, f64) {
-        let Some(Instruction { order, runs }) = self.choice else {
+        let Some(Instruction { order, runs, charges }) = self.choice else {
             if !self.it.me.is_free() {
                 return (Command::Stand, self.until.min(self.it.me.free_at()));
             }
@@ -55,6 +55,7 @@ impl Perception<'_> {
         };
         self.mind.intent = Intent::Follow { rule: self.rule, order };
         let command = match order {
+            Order::Start(id, _) if charges => Command::Hold(id, u16::MAX),
             Order::Start(id, direction) => Command::Start(id, direction),
             Order::Block => Command::Block,
             Order::Wait => Command::Stand,

@@ -2,8 +2,8 @@
 
 use sparring_combat::{Angle, Command};
 
-use super::offence::{Prospects, Wager};
-use super::{Choice, Learner, Plan, Situation, footwork};
+use super::offence::Wager;
+use super::{Choice, Learner, Plan, Prospects, Situation, footwork};
 use crate::estimate::Bounded;
 use crate::kit::Remedy;
 use crate::luck::Purpose;
@@ -48,7 +48,9 @@ impl Learner {
         };
         let ready = kit.remedies.iter().map(|remedy| (remedy, benefit(remedy)));
         let ready = ready.filter(|(remedy, benefit)| {
-            *benefit > 0.0 && it.me.ready_at(&remedy.deed) <= now + 1e-6
+            *benefit > 0.0
+                && it.me.ready_at(&remedy.deed) <= now + 1e-6
+                && it.may_start(&remedy.deed, now)
         });
         let merit = |(remedy, benefit): &(&Remedy, f64)| {
             benefit / (1.0 + remedy.deed.exposure * remedy.deed.exposure)

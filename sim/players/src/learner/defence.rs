@@ -2,8 +2,9 @@
 
 use sparring_combat::{Angle, Command};
 
+use super::ways::{Coming, LATE_PRESS, best_evasion, block, pick, step_away};
 use super::{Learner, Plan, Situation};
-use crate::estimate::{Bounded, chance_under};
+use crate::estimate::Bounded;
 use crate::kit::Evasion;
 use crate::luck::Purpose;
 use crate::memory::Way;
@@ -14,53 +15,12 @@ use crate::{Intent, hands};
 
 /// For this long before a strike that would reach, a person watches it and starts nothing else.
 const WATCHFUL: f64 = 3.5;
-/// A block goes up, or a step away is finished, this long before a strike is due, and lasts as long after.
-const MARGIN: f64 = 0.25;
-/// A press that the player's own move has held up is still made this long after the strike was due.
-const LATE_PRESS: f64 = 0.07;
 /// Each time that a windup lasts this long, the player is tempted anew to get a hit in first.
 const TEMPTATION: f64 = 0.7;
 /// A later temptation is this many times as hard to resist as the first.
 const LATER_TEMPTATION: f64 = 1.5;
 /// A strike that is due this long after an answer stops protecting needs another.
 const SECOND_WIND: f64 = 0.3;
-/// The taste for stepping away, beside the weights of the other answers, before `keep_away` is added.
-const STEP_TASTE: f64 = 0.03;
-/// A player whose taste is nearly all for one way clings to it by this further factor.
-const DEVOTION: f64 = 5.0;
-/// A way that the player has no taste for is still better than none.
-const LEAST_TASTE: f64 = 1e-4;
-/// The answers that a person must give before experience counts as much as their reckoning.
-const RECKONING_WEIGHT: f64 = 10.0;
-
-/// One way to answer, as the player reckons it.
-#[derive(Clone, Copy)]
-struct Candidate {
-    command: Command,
-    /// When it would best be pressed.
-    aim: f64,
-    /// For a press, how long it protects. For a held command, when it is let go.
-    protects_for: f64,
-    release_at: f64,
-    /// The chance that it works, by timing alone.
-    hope: f64,
-    /// What it gains when it works, and costs either way, in health.
-    prize: f64,
-    cost: f64,
-}
-
-/// A threat, as it bears on the player where it now stands.
-struct Coming<'a> {
-    threat: &'a Threat,
-    due_at: f64,
-    doubt: f64,
-    harm: f64,
-    /// The soonest that a press could be made, with some time to choose.
-    ready_at: f64,
-    /// The worth in health of a point of damage dealt, and of a second of the fight.
-    exchange_rate: f64,
-    second: f64,
-}
 
 impl Learner {
     /// What to do about the soonest threat. If none needs an answer, gives the time at which one might.
@@ -77,6 +37,7 @@ impl Learner {
         let over_at = |threat: &Threat| threat.due_at(place, kit) + threat.span;
         it.picture.threats.retain(|threat| {
             now + 1e-6 < threat.answer.map_or_else(|| over_at(threat), |answer| answer.end_at)
+                || (threat.awaits_release && threat.answer.is_none())
         });
         if let Some(&first) = it.picture.threats.first()
             && loses_patience(it, &first)
@@ -85,15 +46,19 @@ impl Learner {
         }
         let threats = &it.picture.threats;
         let matters = |threat: &Threat| threat.answer.is_some() || threat.zone.covers(place);
+        // Whatever is already on its way comes before a swing that has yet to let go.
+        let urgency =
+            |threat: &Threat| if threat.awaits_release { f64::INFINITY } else { over_at(threat) };
         let soonest = (0..threats.len())
             .filter(|&index| matters(&threats[index]))
-            .min_by(|&a, &b| over_at(&threats[a]).total_cmp(&over_at(&threats[b])));
+            .min_by(|&a, &b| urgency(&threats[a]).total_cmp(&urgency(&threats[b])));
         let Some(index) = soonest else {
-            return Err(threats.iter().map(over_at).fold(f64::INFINITY, f64::min));
+            let timed = threats.iter().filter(|threat| !threat.awaits_release);
+            return Err(timed.map(over_at).fold(f64::INFINITY, f64::min));
         };
         let threat = threats[index];
         let has_successor = threats.iter().filter(|it| matters(it)).count() > 1;
-        if has_successor && now + 1e-6 >= over_at(&threat) {
+        if has_successor && !threat.awaits_release && now + 1e-6 >= over_at(&threat) {
             it.picture.threats.remove(index);
             return self.defend(it);
         }
@@ -111,6 +76,9 @@ impl Learner {
                 it.picture.threats.retain(|other| other.cue_at != threat.cue_at);
                 return self.defend(it);
             }
+            None if threat.awaits_release && !panics(it, &threat) => {
+                return Ok(await_release(it, &threat));
+            }
             None => self.choose_answer(it, &threat, due_at),
         };
         it.picture.threats[index].answer = Some(answer);
@@ -120,7 +88,7 @@ impl Learner {
 
     fn choose_answer(&self, it: &mut Situation<'_>, threat: &Threat, due_at: f64) -> Answer {
         let (character, kit, luck) = (it.character, &it.character.kit, threat.luck);
-        let (traits, lore) = (&character.traits, &it.memory.moves[threat.slot]);
+        let traits = &character.traits;
         let exchange_rate = it.memory.exchange_rate(kit);
         // It is aware of a threat from the moment of the sight, which may fall between ticks.
         let aware_at = threat.seen_at.at_least(it.me.now - character.tick_seconds);
@@ -143,17 +111,7 @@ impl Learner {
         let is_short = |evasion: &Evasion| it.me.affords_at(evasion.deed.stamina) > due_at;
         let lacked_stamina = !kit.dodges.is_empty() && kit.dodges.iter().all(is_short);
 
-        let is_first_sight =
-            threat.index == 0 && !threat.is_launched && threat.seen_at + 0.05 >= it.me.now;
-        let panics = is_first_sight
-            && traits.dodge_weight > 0.0
-            && options[0].is_some()
-            && it
-                .picture
-                .episode
-                .of(Purpose::Panic)
-                .is_under(traits.panic * lore.strangeness().sqrt())
-            && it.picture.use_of(threat.cue_at).is_some_and(|it| !it.was_planned);
+        let panics = options[0].is_some() && panics(it, threat);
         let (meant, choice_time) =
             if panics { (Some(0), 0.0) } else { pick(it, &coming, &options) };
         let pressed = meant.map(|meant| match meant {
@@ -162,7 +120,8 @@ impl Learner {
         });
         if let Some(this) = it.picture.note_plan(threat, it.me.is_free()) {
             this.lacked_stamina = lacked_stamina;
-            this.slipped = !lacked_stamina && (pressed != meant || meant.is_none());
+            let had_none = meant.is_none() && this.answered_until.is_none();
+            this.slipped = !lacked_stamina && (pressed != meant || had_none);
         }
 
         let over_at = coming.due_at + threat.span;
@@ -236,6 +195,30 @@ impl Learner {
     }
 }
 
+/// Whether it dodges on sight, however early that is.
+#[inline]
+fn panics(it: &mut Situation<'_>, threat: &Threat) -> bool {
+    let (traits, lore) = (&it.character.traits, &it.memory.moves[threat.slot]);
+    let is_first_sight =
+        threat.index == 0 && !threat.is_launched && threat.seen_at + 0.05 >= it.me.now;
+    is_first_sight
+        && traits.dodge_weight > 0.0
+        && it.picture.episode.of(Purpose::Panic).is_under(traits.panic * lore.strangeness().sqrt())
+        && it.picture.use_of(threat.cue_at).is_some_and(|it| !it.was_planned)
+}
+
+/// It stands ready, behind its block if that is how it mostly answers. The release will startle it.
+#[cold]
+fn await_release(it: &mut Situation<'_>, threat: &Threat) -> Plan {
+    let (traits, lore) = (&it.character.traits, &it.memory.moves[threat.slot]);
+    let blocks = it.character.kit.can_block
+        && !lore.beats_block
+        && traits.block_weight > traits.dodge_weight + traits.parry_weight;
+    it.picture.note_plan(threat, it.me.is_free());
+    let command = if blocks { Command::Block } else { Command::Stand };
+    Plan::new(command, f64::INFINITY, Intent::AwaitRelease)
+}
+
 /// Whether it sees the attack, and reckons that it can get one more in first.
 fn is_greedy(it: &mut Situation<'_>, threat: &Threat) -> bool {
     let greed = it.character.traits.greed;
@@ -265,160 +248,6 @@ fn loses_patience(it: &mut Situation<'_>, threat: &Threat) -> bool {
     }
 }
 
-/// Draws one of the options by its worth and the player's tastes, and gives the time that choosing takes.
-fn pick(
-    it: &Situation<'_>,
-    coming: &Coming<'_>,
-    options: &[Option<Candidate>; 4],
-) -> (Option<usize>, f64) {
-    let (traits, lore) = (&it.character.traits, &it.memory.moves[coming.threat.slot]);
-    let tastes = [
-        traits.dodge_weight,
-        traits.block_weight,
-        traits.parry_weight,
-        STEP_TASTE + traits.keep_away,
-    ];
-    let chances: [f64; 4] = std::array::from_fn(|place| {
-        let experience = lore.answers[place].or_guess(1.0, RECKONING_WEIGHT).at_least(0.0);
-        options[place].map_or(0.0, |option| (option.hope * experience).at_most(1.0))
-    });
-    let all_tastes = tastes.iter().sum::<f64>();
-    let devotion = |place: usize| if tastes[place] > 0.8 * all_tastes { DEVOTION } else { 1.0 };
-    let best_chance = chances.into_iter().fold(0.0, f64::max);
-    let per_health = 1.0 / (it.character.indifference * coming.harm);
-    let weights: [f64; 4] = std::array::from_fn(|place| match options[place] {
-        // Nobody dithers over an answer that is plainly worse.
-        Some(option) if chances[place] * devotion(place) >= best_chance / 2.0 => {
-            let worth =
-                chances[place] * (coming.harm + option.prize.at_most(coming.harm)) - option.cost;
-            (tastes[place] * devotion(place) + LEAST_TASTE) * libm::exp(worth * per_health)
-        }
-        _ => 0.0,
-    });
-    let total = weights.iter().sum::<f64>();
-    let mut left = coming.threat.luck.of(Purpose::Way).unit() * total;
-    let place = weights.iter().position(|weight| {
-        left -= weight;
-        left < 0.0
-    });
-    // An answer that has become a habit takes no choosing.
-    let dithering =
-        1.0 - weights.into_iter().fold(0.0, f64::max) / total.at_least(f64::MIN_POSITIVE);
-    (place, traits.choice_ms / 1e3 * (dithering * 4.0).at_most(1.0))
-}
-
-impl Coming<'_> {
-    /// The chance that a press which is aimed at `aim`, and not made before `soonest`, falls in the window.
-    fn hope(&self, it: &Situation<'_>, aim: f64, soonest: f64, [first, last]: [f64; 2]) -> f64 {
-        let press = hands::press_spread(it.character, aim - self.threat.seen_at);
-        let per_spread = 1.0 / (press * press + self.doubt * self.doubt + 1e-6).sqrt();
-        let at = aim.at_least(soonest);
-        (chance_under((last - at) * per_spread) - chance_under((first - at) * per_spread))
-            .at_least(0.0)
-    }
-
-    fn stamina_cost(&self, it: &Situation<'_>, stamina: f64) -> f64 {
-        0.5 * self.second * stamina * it.character.kit.seconds_per_stamina
-    }
-}
-
-/// The dodge, or the parry, that is worth the most against this threat.
-fn best_evasion(it: &Situation<'_>, coming: &Coming<'_>, way: Way) -> Option<Candidate> {
-    let (kit, threat) = (&it.character.kit, coming.threat);
-    let is_parry = way == Way::Parry;
-    let stagger = it.memory.parry_stagger.or_guess(1.0, 0.5);
-    let punishment = kit.riposte_damage.at_least(0.6 * stagger * kit.pace()) - kit.staple.damage;
-    let is_rewarded = is_parry && threat.flight_per_metre == 0.0;
-    let prize = if is_rewarded { coming.exchange_rate * punishment.at_least(0.0) } else { 0.0 };
-    let works = !is_parry || !it.memory.moves[threat.slot].beats_parry;
-    let reckon = |evasion: &Evasion| {
-        let allowed_at = it.me.ready_at(&evasion.deed);
-        if allowed_at > coming.due_at + threat.span + LATE_PRESS {
-            return None;
-        }
-        // A dodge must outlast the strike, and a parry need only meet its start.
-        let needed =
-            if is_parry { 0.0 } else { threat.span.at_most(0.75 * (evasion.until - evasion.from)) };
-        let window = [coming.due_at + needed - evasion.until, coming.due_at - evasion.from];
-        let aim = (window[0] + window[1]) / 2.0;
-        let (direction, clears) = match evasion.bare_travel {
-            Some(travel) => (Angle::HALF, it.distance + travel >= threat.zone.reach),
-            None => (Angle::ZERO, true),
-        };
-        let hope = coming.hope(it, aim, allowed_at.at_least(coming.ready_at), window);
-        let lost_time = (evasion.total - (evasion.from + evasion.until) / 2.0).at_least(0.0);
-        Some(Candidate {
-            command: Command::Start(evasion.deed.id, direction),
-            aim,
-            protects_for: evasion.until,
-            release_at: 0.0,
-            hope: if works && clears { hope } else { 0.0 },
-            prize,
-            cost: coming.stamina_cost(it, evasion.deed.stamina)
-                + lost_time * (coming.second + it.memory.rates(kit).1)
-                + evasion
-                    .deed
-                    .boon
-                    .map_or(0.0, |boon| boon.damage + coming.harm * boon.more_taken.at_least(0.0)),
-        })
-    };
-    let worth = |option: &Candidate| option.hope * (coming.harm + option.prize) - option.cost;
-    let all = if is_parry { &kit.parries } else { &kit.dodges };
-    all.iter().filter_map(reckon).max_by(|a, b| worth(a).total_cmp(&worth(b)))
-}
-
-fn block(it: &Situation<'_>, coming: &Coming<'_>) -> Option<Candidate> {
-    let (kit, threat) = (&it.character.kit, coming.threat);
-    let allowed_at = if it.me.is_blocking() { it.me.now } else { it.me.free_at() };
-    if !kit.can_block || allowed_at > coming.due_at + threat.span {
-        return None;
-    }
-    let lore = &it.memory.moves[threat.slot];
-    let aim = coming.due_at - MARGIN;
-    let soonest = if it.me.is_blocking() { aim } else { allowed_at.at_least(coming.ready_at) };
-    let hope = coming.hope(it, aim, soonest, [aim - MARGIN, coming.due_at]);
-    let drain = lore.drain.unwrap_or(0.25 * kit.stamina);
-    let gives_out = drain > it.me.stamina_at(aim);
-    let cost = coming.harm * (kit.block_damage + if gives_out { 0.7 } else { 0.0 })
-        + coming.stamina_cost(it, drain)
-        + coming.second * 2.0 * MARGIN;
-    Some(Candidate {
-        command: Command::Block,
-        aim,
-        protects_for: 0.0,
-        release_at: coming.due_at + threat.span + MARGIN,
-        hope: if lore.beats_block { 0.0 } else { hope },
-        prize: 0.0,
-        cost,
-    })
-}
-
-fn step_away(it: &Situation<'_>, coming: &Coming<'_>) -> Option<Candidate> {
-    let (kit, threat) = (&it.character.kit, coming.threat);
-    let soonest = it.me.free_at().at_least(coming.ready_at);
-    let (heading, length) = if threat.flight_per_metre > 0.0 {
-        let side = if threat.luck.of(Purpose::Side).is_under(0.5) { 2 } else { 6 };
-        (it.bearing() + Angle::eighths(side), 2.0 * kit.radius)
-    } else {
-        threat.zone.way_out(it.me.place, kit)?
-    };
-    let last = coming.due_at - length.at_least(0.0) / kit.top_speed;
-    // A shot is aimed as it leaves, so only its flight is time to get out of its way.
-    if soonest > last || (threat.flight_per_metre > 0.0 && threat.out_at > last) {
-        return None;
-    }
-    let aim = last - MARGIN;
-    Some(Candidate {
-        command: it.hurry(heading),
-        aim,
-        protects_for: 0.0,
-        release_at: coming.due_at + threat.span,
-        hope: coming.hope(it, aim, soonest, [aim - MARGIN, last]),
-        prize: 0.0,
-        cost: coming.second * 2.0 * (coming.due_at + threat.span - aim),
-    })
-}
-
 /// The next step of the answer to the threat at this place.
 fn carry_out(it: &mut Situation<'_>, index: usize, answer: Answer) -> Plan {
     let (now, kit) = (it.me.now, &it.character.kit);
@@ -433,7 +262,12 @@ fn carry_out(it: &mut Situation<'_>, index: usize, answer: Answer) -> Plan {
         _ => None,
     };
     let allowed_at = evasion.map_or(now, |evasion| it.me.ready_at(&evasion.deed));
-    let press_at = answer.press_at.at_least(allowed_at);
+    // A press that the buffer keeps is made on time, and comes out when it can.
+    let is_held_up =
+        evasion.is_some_and(|own| kit.buffer > 0.0 && it.me.affords_at(own.deed.stamina) <= now);
+    let press_at =
+        answer.press_at.at_least(if is_held_up { allowed_at - kit.buffer } else { allowed_at });
+    let out_at = if is_held_up { now.at_least(allowed_at) } else { now };
     let Some(way) = answer.way.filter(|_| press_at <= now + 1e-6) else {
         let keeps_guard =
             it.me.is_blocking() && allowed_at <= answer.press_at && answer.way.is_some();
@@ -443,13 +277,17 @@ fn carry_out(it: &mut Situation<'_>, index: usize, answer: Answer) -> Plan {
 
     let cue_at = it.picture.threats[index].cue_at;
     let is_press = matches!(answer.command, Command::Start(..));
-    let protected_until = if is_press { now + answer.protects_for } else { answer.end_at };
+    let protected_until = if is_press { out_at + answer.protects_for } else { answer.end_at };
     if !answer.has_begun {
-        if let Some(hope) = answer.hope {
+        if let Some(hope) = answer.hope.filter(|_| out_at == now) {
             it.picture.credit(cue_at, way, hope, it.memory);
         }
         if let Some(this) = it.picture.use_of(cue_at) {
+            if this.answered_until.is_none() && out_at > now {
+                this.answered_from = out_at;
+            }
             this.answered_until = Some(protected_until);
+            this.dodged_until = if way == Way::Dodge { protected_until } else { 0.0 };
         }
     }
     if !is_press {
@@ -466,7 +304,7 @@ fn carry_out(it: &mut Situation<'_>, index: usize, answer: Answer) -> Plan {
     if way == Way::Dodge {
         it.picture.threats.retain(|it| it.due_at(place, kit) + it.span > protected_until);
     }
-    let again_at = now + evasion.map_or(0.0, |evasion| evasion.deed.again);
-    let until = if it.picture.threats.is_empty() { again_at } else { now };
+    let again_at = out_at + evasion.map_or(0.0, |evasion| evasion.deed.again);
+    let until = if it.picture.threats.is_empty() { again_at } else { out_at };
     Plan::new(answer.command, until, intent)
 }

@@ -2,8 +2,8 @@
 
 use sparring_combat::{Angle, Command};
 
-use super::offence::{Prospects, RANGE_MARGIN};
-use super::{Learner, Plan, Situation};
+use super::offence::RANGE_MARGIN;
+use super::{Learner, Plan, Prospects, Situation};
 use crate::estimate::Bounded;
 use crate::luck::Purpose;
 use crate::outlook::exposure_at;
@@ -19,6 +19,8 @@ const PAUSE: [f64; 2] = [0.35, 0.45];
 const FLANK_PATIENCE: f64 = 6.0;
 /// It counts as behind the enemy from this angle on.
 const BEHIND_DEGREES: f64 = 140.0;
+/// With its stance fuller than this, it rests it behind a block if that helps.
+const STRAINED_SHARE: f64 = 0.5;
 
 impl Learner {
     /// A step round the enemy, if the player has learned that its back is much safer.
@@ -39,11 +41,17 @@ impl Learner {
         let reach = enemy_reach(it);
         let is_clear = prospects.exposure > at_back && it.distance > reach;
         let radius = if is_clear { reach + 2.0 * kit.radius } else { own_range(it).at_most(reach) };
-        let inward = ((it.distance - radius) * 50.0).clamp(-30.0, 70.0) + 10.0;
-        let turn = if angle.signed() >= 0 { inward - 90.0 } else { 90.0 - inward };
-        let command = it.hurry(it.bearing() + angle_of(turn));
-        Some(Plan::new(command, now + STEER / 2.0, Intent::GetBehind))
+        Some(go_round(it, radius))
     }
+}
+
+/// A step toward the enemy's back by the shorter way, on a circle of this radius.
+pub(super) fn go_round(it: &Situation<'_>, radius: f64) -> Plan {
+    let inward = ((it.distance - radius) * 50.0).clamp(-30.0, 70.0) + 10.0;
+    let is_on_left = it.enemy.pose.angle_to(it.me.place).signed() >= 0;
+    let turn = if is_on_left { inward - 90.0 } else { 90.0 - inward };
+    let command = it.hurry(it.bearing() + angle_of(turn));
+    Plan::new(command, it.me.now + STEER / 2.0, Intent::GetBehind)
 }
 
 /// Toward the enemy by `gap`, unless that would walk into a strike that it has seen coming.
@@ -94,7 +102,8 @@ pub(super) fn keep_place(it: &Situation<'_>, luck: Luck) -> Plan {
     let draw = luck.of(Purpose::Stance).unit();
     let guards =
         if kit.can_block { traits.block_weight.at_most(0.8) * traits.block_weight } else { 0.0 };
-    if is_rested && draw < guards {
+    let is_strained = kit.rests_behind_block && it.me.stance_at(now) > STRAINED_SHARE;
+    if is_rested && (draw < guards || is_strained) {
         return Plan::new(Command::Block, until, Intent::Guard);
     }
     if gap < -2.0 * slack {

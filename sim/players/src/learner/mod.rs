@@ -3,7 +3,12 @@
 mod care;
 mod defence;
 mod footwork;
+mod ground;
+mod occasions;
 mod offence;
+mod prospects;
+mod stunned;
+mod ways;
 
 use sparring_combat::{Angle, Command};
 
@@ -13,7 +18,8 @@ use crate::me::Me;
 use crate::picture::Picture;
 use crate::sight::Glimpse;
 use crate::{Character, Intent, Memory};
-use offence::{Prospects, Resolve};
+use offence::Resolve;
+use prospects::Prospects;
 
 /// All that the mind has to go on.
 pub(crate) struct Situation<'a> {
@@ -75,7 +81,9 @@ impl Learner {
     #[inline]
     pub fn decide(&mut self, it: &mut Situation<'_>) -> Plan {
         let plan = if it.me.is_stunned() {
-            Plan::new(Command::Stand, it.me.free_at(), Intent::Wait)
+            self.decide_while_stunned(it)
+        } else if !it.picture.grounds.is_empty() {
+            self.decide_among_hazards(it)
         } else {
             match self.defend(it) {
                 Ok(plan) => plan,

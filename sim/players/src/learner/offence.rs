@@ -3,15 +3,16 @@
 //! What the player learns of its attacks is pooled over all of them, and one move's own record counts
 //! only once it is plainly different. Otherwise a few lucky swings would fix a person's habits for good.
 
-use sparring_combat::{Angle, Command, MoveId};
+use sparring_combat::{Command, MoveId, Occasions};
 
-use super::{Choice, Learner, Plan, Situation, footwork};
+use super::prospects::STAGGER_USE;
+use super::{Choice, Learner, Plan, Prospects, Situation, footwork};
 use crate::estimate::Bounded;
-use crate::kit::{Boon, Deed, Weapon};
-use crate::luck::Purpose;
+use crate::kit::{Boon, Weapon};
 use crate::memory::Target;
-use crate::outlook::{Danger, Outlook, exposure_at, turns_slowly};
+use crate::outlook::Outlook;
 use crate::picture::{Attack, Doing};
+use crate::sight::Reel;
 use crate::space::Point;
 use crate::{Intent, Luck};
 
@@ -21,8 +22,6 @@ pub(super) const RANGE_MARGIN: f64 = 0.2;
 const HORIZON: f64 = 1.0;
 /// An attack that it has settled on is weighed again if it cannot start within this time of the plan.
 const RESOLVE_SECONDS: f64 = 0.15;
-/// Greed makes an opening seem this much longer: the one swing too many.
-const GREED_SECONDS: f64 = 0.45;
 /// Each time that this long passes with no damage dealt, a hit is worth as much again.
 const PATIENCE: f64 = 6.0;
 /// After this many times as long, even a poor attack is worth a try.
@@ -31,8 +30,6 @@ const LAST_RESORT: f64 = 2.5;
 const NEUTRAL_INITIATIVE: f64 = 0.3;
 /// The share of the fight's usual progress that a move must make in its time, to be worth making.
 const LEAST_PROGRESS: f64 = 0.2;
-/// The share of a stagger's time that turns into further hits.
-const STAGGER_USE: f64 = 0.7;
 /// In choosing between attacks: what a further hit that one leaves room for counts as, its own time,
 /// and its risk once more, since a hit also costs the rest of the opening.
 const FOLLOW_ON: f64 = 0.3;
@@ -40,23 +37,6 @@ const TIME_WEIGHT: f64 = 1.25;
 const LOST_OPENING: f64 = 0.8;
 /// The share of its damage that a person expects an attack to deal, for each [`Target`].
 const USUAL_YIELDS: [f64; 4] = [0.9, 0.8, 0.7, 0.25];
-
-/// What things are worth just now, in points of the player's own health.
-pub(super) struct Prospects {
-    /// A point of damage dealt.
-    pub exchange_rate: f64,
-    /// The damage that the player deals and takes in a second of the fight.
-    pub dealt_rate: f64,
-    pub taken_rate: f64,
-    /// The share of an unseen attack's damage that committing to a move adds, as the player feels it.
-    pub fear: f64,
-    /// The share of the usual danger that it faces at its angle to the enemy.
-    pub exposure: f64,
-    /// How much longer an opening seems than the player knows it to be.
-    pub wishfulness: f64,
-    /// Its passing fancy for one attack over another.
-    whims: Luck,
-}
 
 /// What the player expects of a move that it starts.
 #[derive(Clone, Copy, Debug)]
@@ -71,7 +51,8 @@ struct Opportunity {
     score: f64,
     start_at: f64,
     gap: f64,
-    again: f64,
+    /// Whether the player must first get to the enemy's back.
+    goes_round: bool,
     wager: Wager,
 }
 
@@ -84,67 +65,15 @@ pub(super) struct Resolve {
     episode: Luck,
 }
 
-impl Prospects {
-    #[inline]
-    pub fn new(it: &Situation<'_>, luck: Luck) -> Self {
-        let (character, memory) = (it.character, &*it.memory);
-        let (dealt_rate, taken_rate) = memory.rates(&character.kit);
-        let would_answer = (1.0 - memory.failures.or_guess(0.4, 32.0)).clamp(0.5, 1.0);
-        let mood = (1.0 + character.misjudgement * luck.of(Purpose::Risk).normal()).at_least(0.1);
-        let is_greedy = it.picture.episode.of(Purpose::OneMore).is_under(character.traits.greed);
-        Self {
-            exchange_rate: memory.exchange_rate(&character.kit),
-            dealt_rate,
-            taken_rate,
-            fear: would_answer * mood,
-            exposure: if turns_slowly(memory) {
-                exposure_at(it.enemy.pose.angle_to(it.me.place), character, memory)
-            } else {
-                1.0
-            },
-            wishfulness: if is_greedy { GREED_SECONDS } else { 0.0 },
-            whims: luck.of(Purpose::Whim),
-        }
-    }
-
-    /// What it is worth to have this status effect oneself.
-    #[inline]
-    pub fn worth_of(&self, boon: &Boon) -> f64 {
-        let gain = self.exchange_rate * self.dealt_rate * boon.more_dealt;
-        // No fight lasts for ever.
-        (gain - self.taken_rate * boon.more_taken) * boon.duration.at_most(30.0) - boon.damage
-    }
-
-    /// The chance of being hit during a move that starts at this time, or before stamina is back.
-    #[inline]
-    pub fn chance_of_a_hit(
-        &self,
-        it: &Situation<'_>,
-        danger: &Danger<'_>,
-        deed: &Deed,
-        start_at: f64,
-    ) -> f64 {
-        let (kit, care) = (&it.character.kit, it.character.traits.stamina_care);
-        let shortfall = kit.evasion_stamina * (2.0 * care).at_most(1.5) + deed.stamina
-            - it.me.stamina_at(start_at);
-        let winded = if shortfall > 0.0 && deed.stamina > 0.0 {
-            kit.stamina_delay + shortfall * kit.seconds_per_stamina
-        } else {
-            0.0
-        };
-        let exposure = deed.exposure.at_least(winded);
-        if exposure == 0.0 {
-            return 0.0;
-        }
-        self.exposure * danger.chance_before(start_at + exposure)
-    }
-}
-
 impl Wager {
     #[inline]
-    fn start(self, until: f64) -> Choice {
-        let command = Command::Start(self.id, Angle::ZERO);
-        Choice { plan: Plan::new(command, until, Intent::Attack(self.id)), wager: Some(self) }
+    fn start(self, weapon: &Weapon, now: f64) -> Choice {
+        let is_charged = matches!(weapon.command, Command::Hold(..));
+        let intent = if is_charged { Intent::Charge(self.id) } else { Intent::Attack(self.id) };
+        Choice {
+            plan: Plan::new(weapon.command, now + weapon.deed.again, intent),
+            wager: Some(self),
+        }
     }
 }
 
@@ -156,10 +85,12 @@ impl Resolve {
         let holds = now <= self.until
             && self.episode == it.picture.episode
             && it.picture.threats.is_empty()
+            && it.picture.grounds.is_empty()
+            && !weapon.deed.is_conditional
             && !it.enemy.is_blocking
             && it.range_and_gap(weapon).1 <= 0.0
             && it.me.ready_at(&weapon.deed) <= now + 1e-6;
-        holds.then(|| self.wager.start(now + weapon.deed.again))
+        holds.then(|| self.wager.start(weapon, now))
     }
 }
 
@@ -177,6 +108,14 @@ impl Situation<'_> {
         let range = (weapon.range - RANGE_MARGIN.at_most(weapon.range / 8.0))
             .at_least(self.character.kit.contact + 0.01);
         (range, self.distance + receding * weapon.deed.windup.at_most(0.3) - range)
+    }
+
+    /// What the player expects a bonus to multiply a weapon's damage and poise damage by.
+    #[inline]
+    fn bonus_of(&self, weapon: &Weapon, start_at: f64) -> [f64; 2] {
+        let has_it = weapon.bonus_when != Occasions::NONE
+            && weapon.bonus_when.meets(self.occasions(weapon.deed.id, start_at));
+        if has_it { weapon.bonus } else { [1.0; 2] }
     }
 
     /// Whether a strike that the player has seen coming would catch it at this place between these times.
@@ -211,17 +150,23 @@ impl Learner {
                 best = Some(next);
             }
         }
-        let Opportunity { start_at, gap, again, wager, .. } = best?;
+        let Opportunity { start_at, gap, goes_round, wager, .. } = best?;
+        let weapon = &it.character.kit.weapons[wager.attack?.0];
         let intent = Intent::Prepare(wager.id);
         if start_at <= now + 1e-6 {
-            return Some(wager.start(now + again));
+            return Some(wager.start(weapon, now));
+        }
+        if goes_round && it.me.is_free() {
+            let radius =
+                (weapon.range - 2.0 * RANGE_MARGIN).at_most(it.character.kit.contact + 0.4);
+            return Some(footwork::go_round(it, radius).into());
         }
         let (until, episode) = (start_at + RESOLVE_SECONDS, it.picture.episode);
         self.resolve = Some(Resolve { wager, until, episode });
         Some(if gap > 0.0 && it.me.is_free() {
             footwork::close_in(it, gap, true, intent).into()
         } else {
-            let until = if gap > 0.0 { it.me.free_at() } else { start_at };
+            let until = if gap > 0.0 || goes_round { it.me.free_at() } else { start_at };
             Plan::new(Command::Stand, until, intent).into()
         })
     }
@@ -237,9 +182,7 @@ impl Learner {
         let weapon = &it.character.kit.weapons[place];
         let (kit, deed, now) = (&it.character.kit, &weapon.deed, it.me.now);
         let is_reeling = matches!(it.picture.doing, Doing::Reeling { .. });
-        if weapon.is_riposte
-            && !matches!(it.picture.doing, Doing::Reeling { by: None, since, .. } if it.picture.dealt_at < since)
-        {
+        if weapon.is_riposte && !it.sees_an_opening() {
             return None;
         }
         let idle = (now - it.picture.dealt_at) * (1.0 / PATIENCE);
@@ -251,19 +194,31 @@ impl Learner {
             return None;
         }
         let (range, gap) = it.range_and_gap(weapon);
-        let start_at = if gap > 0.0 {
+        let mut start_at = if gap > 0.0 {
             ready_at.at_least(it.me.free_at() + gap / kit.top_speed)
         } else {
             ready_at
         };
-        let distance = it.distance.at_most(range);
-        let lands_at = start_at + deed.windup + distance * weapon.flight_per_metre;
-        if !it.picture.threats.is_empty() {
-            let advance = (gap.at_least(0.0) + weapon.lunge).at_most(it.distance - kit.contact);
-            if it.is_threatened(it.me.place + it.toward() * advance, now, start_at + deed.exposure)
-            {
+        let detour = if deed.is_conditional { it.detour_for(weapon, start_at)? } else { 0.0 };
+        if detour > 0.0 {
+            start_at = start_at.at_least(it.me.free_at()) + detour / kit.top_speed;
+            // An enemy that is free turns after the player, who sees late that it has got there.
+            if start_at + it.character.lag > outlook.free_at {
                 return None;
             }
+        }
+        let distance = it.distance.at_most(range);
+        let lands_at = start_at + deed.windup + weapon.fuse + distance * weapon.flight_per_metre;
+        if !(it.picture.threats.is_empty() && it.picture.grounds.is_empty()) {
+            let advance = (gap.at_least(0.0) + weapon.lunge).at_most(it.distance - kit.contact);
+            let place = it.me.place + it.toward() * advance;
+            if it.is_threatened(place, now, start_at + deed.exposure) || it.is_bad_ground(place) {
+                return None;
+            }
+        }
+        let is_floored = matches!(it.picture.doing, Doing::Reeling { manner: Reel::Floored, .. });
+        if is_floored && it.memory.is_safe_on_the_floor && lands_at < outlook.free_at {
+            return None;
         }
 
         let record = &it.memory.deeds[deed.id.index()];
@@ -281,17 +236,25 @@ impl Learner {
             * it.memory.yields[target as usize].or_hunch(USUAL_YIELDS[target as usize], 36.0);
         let share = usual_share * record.yields.or_hunch(1.0, 240.0);
         let stagger = record.stagger.or_guess(weapon.hitstun, 0.5);
+        let [bonus, poise_bonus] = it.bonus_of(weapon, start_at);
+        let recovers_at = if is_reeling { outlook.free_at } else { it.picture.recovered_at };
         let staggers = if is_reeling && lands_at < outlook.free_at {
-            1.0
+            f64::from(u8::from(!it.memory.keeps_its_stun))
+        } else if lands_at < recovers_at + it.memory.steady_for {
+            0.0
         } else {
             let per_poise = it
                 .memory
                 .staggers
                 .or_guess(0.3 / kit.staple.poise_damage, 4.0 * kit.staple.poise_damage);
-            (record.staggers.or_hunch((per_poise * weapon.poise_damage).at_most(1.0), 30.0) * share)
+            (record
+                .staggers
+                .or_hunch((per_poise * weapon.poise_damage * poise_bonus).at_most(1.0), 30.0)
+                * share)
                 .at_most(1.0)
         };
-        let time_won = staggers
+        let is_of_use = !(weapon.floors && it.memory.is_safe_on_the_floor);
+        let time_won = if is_of_use { staggers } else { 0.0 }
             * (lands_at + stagger - outlook.free_at.at_least(start_at + deed.again)).at_least(0.0);
 
         let danger = outlook.danger(outlook.band(kit, distance, start_at, deed), start_at);
@@ -304,7 +267,13 @@ impl Learner {
         };
         // An enemy that it staggers lands nothing after that.
         let chance_of_a_hit = chance_of_a_hit - staggers * (chance_of_a_hit - interrupted);
-        let damage = (share * (weapon.damage + self.lingering(weapon, prospects, now))
+        // A blow that is blocked may still weigh on a stance.
+        let strain = prospects.stance_worth
+            * weapon.stance_damage
+            * poise_bonus
+            * share.at_least(weapon.aim / 2.0);
+        let damage = (share * (weapon.damage * bonus + self.lingering(weapon, prospects, now))
+            + if it.sees_a_broken_stance() { 0.0 } else { strain }
             + STAGGER_USE * time_won * kit.pace())
             * (1.0 - interrupted);
         let time = deed.cycle;
@@ -314,7 +283,7 @@ impl Learner {
             * if has_opening { 1.0 } else { boldness(it.character.traits.initiative) };
         let risk = chance_of_a_hit
             * record.punishments.or_hunch(1.0, 100.0)
-            * danger.harm
+            * (danger.harm + prospects.dread)
             * prospects.fear;
         let side_effect = deed.boon.as_ref().map_or(0.0, |boon| {
             let worth = prospects.worth_of(boon);
@@ -341,7 +310,7 @@ impl Learner {
             score: worth * whim - LOST_OPENING * risk + prospects.exchange_rate * zeal * later,
             start_at,
             gap,
-            again: deed.again,
+            goes_round: detour > 0.0,
             wager: Wager {
                 id: deed.id,
                 chance_of_a_hit,
@@ -350,16 +319,17 @@ impl Learner {
         })
     }
 
-    /// What a status effect that the weapon inflicts adds to its damage, less what is still in force.
+    /// What a status effect that the weapon inflicts or builds up adds to its damage, less what is still in force.
     #[inline]
     fn lingering(&self, weapon: &Weapon, prospects: &Prospects, now: f64) -> f64 {
-        weapon.inflicts.map_or(0.0, |boon| {
+        let worth = |boon: Boon| {
             let left = (self.inflicted_until[usize::from(boon.status.0)] - now).at_least(0.0);
             let softening = prospects.dealt_rate * boon.more_taken
                 - prospects.taken_rate * boon.more_dealt / prospects.exchange_rate;
             (boon.damage + softening * boon.duration.at_most(30.0))
                 * (1.0 - left / boon.duration).at_least(0.0)
-        })
+        };
+        weapon.inflicts.map_or(0.0, worth) + weapon.builds_up.map_or(0.0, worth)
     }
 
     /// Notes what the player expected of a move that it starts, to be set against what happens.
@@ -374,6 +344,7 @@ impl Learner {
         };
         let weapon = &it.character.kit.weapons[place];
         record.yields.below += usual_share;
+        let bonus = it.bonus_of(weapon, it.me.now)[0].at_least(1e-3);
         if !weapon.is_riposte {
             it.memory.yields[target as usize].below += weapon.aim;
         }
@@ -381,6 +352,7 @@ impl Learner {
         it.picture.attacks[0] = Some(Attack {
             weapon: place,
             target,
+            bonus,
             from: it.me.now,
             until: it.me.now + weapon.deed.again,
         });

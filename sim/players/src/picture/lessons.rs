@@ -4,7 +4,7 @@ use sparring_combat::Contact;
 
 use super::{AFTERMATH, Attack, Picture, TURNED_AWAY_DEGREES};
 use crate::estimate::Bounded;
-use crate::sight::{Blow, Sight, Stance};
+use crate::sight::{Blow, Footing, Sight};
 use crate::space::degrees_off;
 use crate::{Character, Memory};
 
@@ -47,7 +47,7 @@ impl Picture {
         character: &Character,
         memory: &mut Memory,
     ) {
-        let windup = attack.map(|slot| memory.moves[slot].swings[0].delay.mean);
+        let windup = attack.map(|slot| memory.moves[slot].windup());
         if let Some((slot, windup)) = attack.zip(windup) {
             let harm = memory.harm_of(slot);
             let band = &mut memory.bands[Memory::band_at(&character.kit, distance)];
@@ -105,36 +105,39 @@ impl Picture {
         if let Some(it) = &it
             && let Some(swing) = lore.swings.get_mut(usize::from(blow.index))
             && swing.delay.count > 0.0
+            && swing.shape.ground == 0.0
         {
             let distance = (sight.my_place - it.origin.place).length() - character.kit.radius;
             swing.travel = swing.travel.at_least(distance - swing.shape.reach);
         }
         if blow.contact == Contact::Blocked {
-            lore.drain = Some(blow.drain);
+            (lore.drain, lore.strain) = (Some(blow.drain), blow.strain);
         }
+        memory.parry_openings.below +=
+            f64::from(u8::from(blow.contact == Contact::Parried && blow.is_melee));
         if blow.contact != Contact::Hit {
             return;
         }
         lore.harm.add(blow.damage, 1.0);
-        lore.beats_block |= blow.stance == Stance::Blocking;
-        lore.beats_parry |= blow.stance == Stance::Parrying;
+        lore.beats_block |= blow.footing == Footing::Blocking;
+        lore.beats_parry |= blow.footing == Footing::Parrying;
         // A hit that came of a mistake about this attack says nothing of the risk of the player's own move.
-        let was_mistaken = it
-            .as_ref()
-            .is_some_and(|it| it.was_greedy || it.was_misread || it.answered_until.is_some());
+        let was_mistaken = it.as_ref().is_some_and(|it| {
+            it.was_greedy || it.was_misread || it.has_answered_by(sight.happened_at)
+        });
         let mut blamed = it.and_then(|it| Some((it.slot, it.credited.take()?)));
-        match blow.stance {
-            Stance::Busy(id) if !was_mistaken => {
+        match blow.footing {
+            Footing::Busy(id) if !was_mistaken => {
                 if let Some(record) = memory.deeds.get_mut(id.index()) {
                     record.punishments.above += 1.0;
                 }
             }
-            Stance::Stunned => {}
-            Stance::Busy(_) => memory.failures.add(1.0, 1.0),
+            Footing::Stunned => {}
+            Footing::Busy(_) => memory.failures.add(1.0, 1.0),
             _ => memory.failures.above += f64::from(u8::from(blow.index == 0)),
         }
         // Being caught while still in the answer to the move before counts against that answer.
-        if blamed.is_none() && blow.stance == Stance::Recovering {
+        if blamed.is_none() && blow.footing == Footing::Recovering {
             let earlier = self.uses.iter_mut().filter(|it| it.cue_at < Some(blow.cue_at));
             let last = earlier
                 .max_by(|a, b| a.cue_at.unwrap_or(-1.0).total_cmp(&b.cue_at.unwrap_or(-1.0)));

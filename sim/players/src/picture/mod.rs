@@ -1,19 +1,27 @@
 //! What the player takes the enemy to be doing, pieced together from sights.
 
+mod grounds;
+mod holds;
 mod lessons;
+mod staggers;
 
-use sparring_combat::MoveId;
+use sparring_combat::{MoveId, Tags};
+
+pub(crate) use staggers::{USUAL_BREAK, USUAL_PARRY_STAGGER};
 
 use crate::estimate::Bounded;
 use crate::luck::Purpose;
 use crate::memory::{MOST_SWINGS, Target, USUAL_WINDUP, Way};
-use crate::sight::{Look, Shape, Sight, SightKind};
+use crate::sight::{Look, Reel, Shape, Sight, SightKind};
 use crate::space::{Pose, degrees_off};
 use crate::threat::{Threat, Zone};
 use crate::{Character, Luck, Memory};
+use grounds::Ground;
 
 /// Threats that are kept in mind at once. A person plans no further.
 const MOST_THREATS: usize = 8;
+/// The time from release to impact that a person expects of a held swing that they do not know.
+const USUAL_RELEASE: f64 = 0.3;
 /// Uses of moves that are remembered one by one, since a shot can land after later moves began.
 const RECENT_USES: usize = 4;
 /// The time after a move or a stagger for which a person learns how soon the enemy attacks.
@@ -25,7 +33,7 @@ const TURNED_AWAY_DEGREES: f64 = 20.0;
 pub(crate) enum Doing {
     Nothing,
     Move(Watch),
-    Reeling { since: f64, until: f64, by: Option<MoveId> },
+    Reeling { since: f64, until: f64, by: Option<MoveId>, manner: Reel },
 }
 
 /// The move that the player is watching.
@@ -36,12 +44,15 @@ pub(crate) struct Watch {
     /// The move that the player takes it for.
     pub believed: usize,
     pub cue_at: f64,
+    /// When the player became aware of it.
+    seen_at: f64,
+    pub released_at: Option<f64>,
     origin: Pose,
     /// How far from its facing the player stood at the cue, and whether within its reach.
     off_degrees: f64,
     was_in_reach: bool,
     pub swings_seen: usize,
-    /// The last moment of it that was seen, and that moment's time from the cue in memory.
+    /// The last moment of it that was seen, and that moment's time in memory.
     anchor: (f64, f64),
     /// How fast the player's sense of time runs on this occasion.
     clock: f64,
@@ -53,7 +64,7 @@ pub(crate) struct Watch {
 /// The last move or stagger, once it is over.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Aftermath {
-    /// The move and its cue, or none for a stagger.
+    /// The move and the moment that memory times it from, or none for a stagger.
     pub after: Option<(usize, f64)>,
     pub ended_at: f64,
     enemy: Pose,
@@ -66,6 +77,8 @@ pub(crate) struct Aftermath {
 pub(crate) struct Attack {
     pub weapon: usize,
     pub target: Target,
+    /// What it expects a bonus to multiply the damage by.
+    pub bonus: f64,
     pub from: f64,
     pub until: f64,
 }
@@ -85,8 +98,19 @@ pub(crate) struct Use {
     /// Whether an answer was chosen, and the time until which the last one was to protect.
     pub was_planned: bool,
     pub answered_until: Option<f64>,
+    /// When the first answer comes out, if the input buffer keeps its press.
+    pub answered_from: f64,
+    pub dodged_until: f64,
     /// The first answer, while it stands in memory as having worked.
     pub credited: Option<Way>,
+}
+
+impl Use {
+    /// A press that still waits in the input buffer is no answer yet.
+    #[inline]
+    pub fn has_answered_by(&self, time: f64) -> bool {
+        self.answered_until.is_some() && self.answered_from <= time + 1e-6
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -95,11 +119,15 @@ pub(crate) struct Picture {
     pub aftermath: Option<Aftermath>,
     /// Soonest first, near enough: in the order of their cues and strikes.
     pub threats: Vec<Threat>,
+    pub grounds: Vec<Ground>,
     /// The luck of the last move or stagger, and the decisions made since.
     pub episode: Luck,
     pub decisions: u64,
     /// When the player last saw the enemy take damage.
     pub dealt_at: f64,
+    /// When the enemy last came out of a stagger, and the player last began a critical.
+    pub recovered_at: f64,
+    pub critical_at: f64,
     /// Its last attacks, newest first.
     pub attacks: [Option<Attack>; 3],
     uses: [Use; RECENT_USES],
@@ -111,7 +139,13 @@ pub(crate) struct Picture {
 }
 
 impl Watch {
-    /// When the player expects a moment that memory puts this long after the cue.
+    /// The moment that memory times the move from.
+    #[inline]
+    fn zero_at(&self) -> f64 {
+        self.released_at.unwrap_or(self.cue_at)
+    }
+
+    /// When the player expects a moment that memory puts this long after the cue or the release.
     #[inline]
     pub fn expects(&self, delay: f64) -> f64 {
         self.anchor.0 + (delay - self.anchor.1) * self.clock
@@ -124,9 +158,12 @@ impl Picture {
             doing: Doing::Nothing,
             aftermath: None,
             threats: Vec::with_capacity(MOST_THREATS),
+            grounds: Vec::new(),
             episode: luck,
             decisions: 0,
             dealt_at: 0.0,
+            recovered_at: f64::NEG_INFINITY,
+            critical_at: f64::NEG_INFINITY,
             attacks: [None; 3],
             uses: Default::default(),
             newest_use: 0,
@@ -204,42 +241,17 @@ impl Picture {
             SightKind::Ended { is_whole } => {
                 let Doing::Move(watch) = self.doing else { return };
                 if is_whole {
-                    memory.moves[watch.slot].length.add(sight.happened_at - watch.cue_at);
+                    memory.moves[watch.slot].length.add(sight.happened_at - watch.zero_at());
                 }
                 self.threats.retain(|threat| threat.is_launched);
-                self.see_rest(sight, Some((watch.slot, watch.cue_at)), character);
+                self.see_rest(sight, Some((watch.slot, watch.zero_at())), character);
             }
-            SightKind::Staggered { by, luck } => {
-                self.see_stagger(sight, by, luck, character, memory)
-            }
-            SightKind::Recovered => {
-                if let Doing::Reeling { since, by, .. } = self.doing {
-                    let record = by.and_then(|id| memory.deeds.get_mut(id.index()));
-                    let length = record.map_or(&mut memory.parry_stagger, |it| &mut it.stagger);
-                    length.add(sight.happened_at - since);
-                    self.see_rest(sight, None, character);
-                }
-            }
-            SightKind::Landed { by, damage, was_reeling } => {
-                memory.dealt += damage;
-                if damage > 0.0 {
-                    self.dealt_at = sight.happened_at;
-                }
-                let weapons = &character.kit.weapons;
-                let is_it =
-                    |it: &&Attack| weapons[it.weapon].deed.id == by && it.from <= sight.happened_at;
-                let Some(attack) = self.attacks.iter().flatten().find(is_it) else { return };
-                let (weapon, record) = (&weapons[attack.weapon], &mut memory.deeds[by.index()]);
-                let hits = if weapon.damage > 0.0 { damage / weapon.damage } else { 1.0 };
-                record.yields.above += hits;
-                if !weapon.is_riposte {
-                    memory.yields[attack.target as usize].above += hits;
-                }
-                if !was_reeling {
-                    record.staggers.below += hits.at_most(1.0);
-                    memory.staggers.below += hits.at_most(1.0) * weapon.poise_damage;
-                }
-            }
+            SightKind::Release => self.see_release(sight, character, memory),
+            SightKind::Laid(patch) => self.see_hazard(sight, patch, character, memory),
+            SightKind::Gone(id) => self.see_hazard_go(id),
+            SightKind::Staggered(stagger) => self.see_stagger(sight, stagger, character, memory),
+            SightKind::Recovered => self.see_recovery(sight, character, memory),
+            SightKind::Landed(landing) => self.see_landing(sight, landing, character, memory),
             SightKind::Felt(blow) => self.feel(sight, blow, character, memory),
             SightKind::Ached { damage } => {
                 memory.taken += damage;
@@ -278,11 +290,13 @@ impl Picture {
             slot,
             believed,
             cue_at,
+            seen_at: sight.arrives_at,
+            released_at: None,
             origin: sight.enemy,
             off_degrees: degrees_off(sight.enemy.angle_to(sight.my_place)),
             was_in_reach,
             swings_seen: 0,
-            anchor: (cue_at, 0.0),
+            anchor: (cue_at, -memory.moves[believed].lead.mean),
             clock: (1.0 + drift * luck.of(Purpose::Clock).normal()).at_least(0.2),
             overdue_at: f64::INFINITY,
             second_looks: 0,
@@ -319,12 +333,19 @@ impl Picture {
             index: watch.swings_seen,
             slot: watch.believed,
             zone: Zone::unknown(watch.origin, kit),
-            out_at: watch.expects(USUAL_WINDUP),
+            out_at: watch.expects(if watch.released_at.is_some() {
+                USUAL_RELEASE
+            } else {
+                USUAL_WINDUP - lore.lead.mean
+            }),
             span: 0.1,
             flight_per_metre: 0.0,
             doubt: USUAL_WINDUP / 2.0,
             seen_at,
             is_launched: false,
+            awaits_release: false,
+            tags: Tags::NONE,
+            homes: false,
             luck,
             answer: None,
         };
@@ -336,14 +357,25 @@ impl Picture {
             self.threats.push(threat);
         }
         let drift = character.timing_drift * lore.strangeness();
+        let is_before_release = lore.is_held() && watch.released_at.is_none();
+        let is_timed_from_cue = watch.swings_seen == 0 && watch.released_at.is_none();
         let coming = lore.known_swings().iter().enumerate().skip(watch.swings_seen);
+        // A hazard that gives time to walk out of it is answered once it shows.
+        let coming =
+            coming.filter(|(_, it)| it.shape.ground == 0.0 || it.shape.fuse < character.reaction);
         for (index, swing) in coming.take(MOST_THREATS - first) {
             // A person who has seen a long windup only a few times still expects a usual one.
-            let haste = (lore.swings[0].delay.mean - USUAL_WINDUP).at_least(0.0) * 0.5
-                / (swing.delay.count + 0.5);
-            let delay = swing.delay.mean - if watch.swings_seen == 0 { haste } else { 0.0 };
+            let haste =
+                (lore.windup() - USUAL_WINDUP).at_least(0.0) * 0.5 / (swing.delay.count + 0.5);
+            let delay =
+                swing.delay.mean + swing.shape.fuse - if is_timed_from_cue { haste } else { 0.0 };
             let (timing, spread) = (drift * (delay - watch.anchor.1), swing.delay.spread());
-            let doubt = (timing * timing + spread * spread).sqrt();
+            let mut doubt = (timing * timing + spread * spread).sqrt();
+            if is_before_release {
+                doubt = (doubt * doubt + lore.lead.spread() * lore.lead.spread()).sqrt();
+                threat.awaits_release |=
+                    index == 0 && holds::is_worth_waiting_for(lore, doubt, character);
+            }
             self.threats.push(Threat {
                 index,
                 zone: Zone::of(swing, lore, watch.origin, kit),
@@ -351,6 +383,8 @@ impl Picture {
                 span: swing.shape.span,
                 flight_per_metre: swing.shape.flight_per_metre,
                 doubt,
+                tags: swing.shape.tags,
+                homes: swing.shape.homes,
                 luck: luck.nth(index as u64),
                 ..threat
             });
@@ -364,6 +398,9 @@ impl Picture {
     /// The strike has not come. By now the player can tell which move this is, if it knows it.
     fn look_again(&mut self, mut watch: Watch, now: f64, character: &Character, memory: &Memory) {
         watch.believed = watch.slot;
+        if watch.swings_seen == 0 && watch.released_at.is_none() {
+            watch.anchor.1 = -memory.moves[watch.slot].lead.mean;
+        }
         watch.second_looks += 1;
         self.expect_strikes(&mut watch, now, character, memory);
         self.doing = Doing::Move(watch);
@@ -380,7 +417,7 @@ impl Picture {
         let lore = &mut memory.moves[watch.slot];
         let was_expected = watch.believed == watch.slot && index < lore.swing_count;
         let travel = (sight.enemy.place - watch.origin.place).length();
-        lore.note_swing(index, sight.happened_at - watch.cue_at, shape, travel);
+        lore.note_swing(index, sight.happened_at - watch.zero_at(), shape, travel);
         if index == 0 && watch.off_degrees > TURNED_AWAY_DEGREES {
             let turned = degrees_off(sight.enemy.facing - watch.origin.facing);
             let has_caught_up = turned >= watch.off_degrees - TURNED_AWAY_DEGREES / 2.0;
@@ -416,7 +453,8 @@ impl Picture {
         self.doing = Doing::Move(watch);
 
         let is_shot = shape.flight_per_metre > 0.0;
-        let is_live = is_shot || sight.happened_at + shape.span > sight.arrives_at;
+        let is_live =
+            is_shot || (shape.ground == 0.0 && sight.happened_at + shape.span > sight.arrives_at);
         let this = (is_live && (awaited.is_some() || !was_expected)).then(|| Threat {
             cue_at,
             index,
@@ -433,6 +471,9 @@ impl Picture {
             doubt: 0.0,
             seen_at,
             is_launched: is_shot,
+            awaits_release: false,
+            tags: shape.tags,
+            homes: shape.homes,
             luck: self.episode.of(Purpose::Strike).nth(0).nth(index as u64),
             answer: awaited.and_then(|it| it.answer).filter(|it| it.has_begun),
         });
@@ -454,30 +495,5 @@ impl Picture {
             was_near: Memory::band_at(&character.kit, distance) == 0,
         });
         (self.doing, self.idle_until) = (Doing::Nothing, sight.happened_at);
-    }
-
-    fn see_stagger(
-        &mut self,
-        sight: &Sight,
-        by: Option<MoveId>,
-        luck: Luck,
-        character: &Character,
-        memory: &mut Memory,
-    ) {
-        let weapon = character.kit.weapons.iter().find(|it| Some(it.deed.id) == by);
-        let length = match weapon {
-            Some(weapon) => {
-                let record = &mut memory.deeds[weapon.deed.id.index()];
-                let is_fresh = f64::from(u8::from(!matches!(self.doing, Doing::Reeling { .. })));
-                record.staggers.above += is_fresh;
-                memory.staggers.above += is_fresh;
-                record.stagger.or_guess(weapon.hitstun, 0.5)
-            }
-            None => memory.parry_stagger.or_guess(1.0, 0.5),
-        };
-        let clock = (1.0 + character.timing_drift * luck.of(Purpose::Clock).normal()).at_least(0.2);
-        let since = sight.happened_at;
-        self.doing = Doing::Reeling { since, until: since + length * clock, by };
-        (self.aftermath, self.episode, self.decisions) = (None, luck, 0);
     }
 }

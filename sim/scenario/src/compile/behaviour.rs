@@ -29,6 +29,7 @@ impl Compiler<'_> {
         behaviour.steer_ticks = self.ticks(&key.at("steer_every"), file.ai.steer_every, 1.0).max(1);
         behaviour.watch_ticks = self.ticks(&key.at("watch_every"), file.ai.watch_every, 1.0).max(1);
         behaviour.guard = self.guard();
+        behaviour.release_conditions = self.release_conditions();
         behaviour.scripts = file.scripts.keys().cloned().collect();
         behaviour.regions =
             file.ai.regions.iter().map(|(name, region)| self.region(name, region)).collect();

@@ -151,19 +151,19 @@ impl Compiler<'_> {
             &build.rules,
             self.tick_hz,
         );
-        let key = if build.name == BASE_BUILD {
-            Key::new("player")
-        } else {
-            Key::new("builds").at(&build.name)
-        };
-        for (id, definition) in build.rules.fighter(Side::Player).moves_by_id() {
-            // A bot that is told never to use a move is an experiment, and no mistake.
-            if !anyone.can_use(id) {
-                self.notes.warn(
-                    &key.at("moves").at(&definition.name),
-                    "no bot can use this move; give it a `role` that suits what it does, and a stamina cost that the player can pay",
-                );
-            }
+        let player = build.rules.fighter(Side::Player);
+        // A bot that is told never to use a move is an experiment, and no mistake.
+        for (_, definition) in player.moves_by_id().filter(|(id, _)| !anyone.can_use(*id)) {
+            let fix = if definition.stamina_cost_milli > player.stamina_milli {
+                "the player never has the stamina; lower its `stamina`, or raise `player.stamina`"
+            } else if definition.role == Role::Riposte && definition.is_attack() {
+                // Whether anything opens it is checked with the other openings.
+                continue;
+            } else {
+                "give it a `role` that suits what it does"
+            };
+            let key = build.key().at("moves").at(&definition.name);
+            self.notes.warn(&key, format!("no bot can use this move; {fix}"));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Fighters, status effects and the rules that they make together.
 
 use sparring_combat::limits::{POINTS_MILLI, SPEED_UM_PER_TICK};
-use sparring_combat::{Angle, Fighter, Rules, RulesError, Side, StatusEffect};
+use sparring_combat::{Angle, BuildUp, Fighter, Rules, RulesError, Side, StatusEffect};
 
 use super::{Compiler, built};
 use crate::key::Key;
@@ -11,7 +11,7 @@ use crate::{Build, spec};
 /// The name of the build that is `[player]` itself.
 pub(super) const BASE_BUILD: &str = "player";
 
-/// What the knobs multiply one fighter's stats by.
+/// What the knobs multiply one fighter's stats by, and what its strikes inherit.
 pub(super) struct Tuning {
     pub damage: f64,
     pub health: f64,
@@ -25,6 +25,7 @@ pub(super) struct Tuning {
     pub healing: f64,
     pub dodge_window: f64,
     pub parry_window: f64,
+    pub hit_stop_ticks: u32,
 }
 
 impl Compiler<'_> {
@@ -104,7 +105,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn tuning(&self, side: Side) -> Tuning {
+    fn tuning(&self, side: Side, hit_stop_ticks: u32) -> Tuning {
         let scales = &self.scales;
         let pick = |player, enemy| if side == Side::Player { player } else { enemy };
         Tuning {
@@ -120,11 +121,13 @@ impl Compiler<'_> {
             healing: pick(scales.player_healing, 1.0),
             dodge_window: pick(scales.player_dodge_window, 1.0),
             parry_window: pick(scales.player_parry_window, 1.0),
+            hit_stop_ticks,
         }
     }
 
     fn fighter(&mut self, key: &Key, written: &spec::Fighter, side: Side) -> Fighter {
-        let tuning = self.tuning(side);
+        let hit_stop_ticks = self.span(&key.at("hit_stop"), written.hit_stop.unwrap_or_default());
+        let tuning = self.tuning(side, hit_stop_ticks);
         self.notes.find_all(&key.at("without"), "move", &written.without, written.moves.keys());
         if written.moves.is_empty() && !self.notes.is_damaged(key) {
             self.notes.problem(key, format!("it has no moves; add one as `[{key}.moves.NAME]`, or extend a file that has some"));
@@ -167,6 +170,7 @@ impl Compiler<'_> {
                 self.definition(&key.at("moves").at(name), name, written, &tuning)
             };
             fighter.moves = written.kept_moves().map(definition).collect();
+            self.add_mechanics(key, written, fighter);
         })
     }
 
@@ -181,6 +185,19 @@ impl Compiler<'_> {
             status.damage_dealt_permille = written.damage_dealt.permille();
             status.damage_taken_permille = written.damage_taken.permille();
             status.stamina_regen_permille = written.stamina_regen.permille();
+            status.burst_damage_milli =
+                self.milli(&key.at("burst"), written.burst.unwrap_or_default().0);
+            status.burst_health_permille =
+                Factor(written.burst_share.unwrap_or_default().0).permille();
+            status.build_up = written.build_up.as_ref().map(|written| {
+                let key = key.at("build_up");
+                built(|meter: &mut BuildUp| {
+                    meter.full_milli = self.milli(&key.at("full"), written.full.0);
+                    meter.decay_milli_per_tick =
+                        self.milli(&key.at("decay"), written.decay.0 / f64::from(self.tick_hz));
+                    meter.delay_ticks = self.span(&key.at("delay"), written.delay);
+                })
+            });
         })
     }
 

@@ -11,14 +11,19 @@ mod exploit;
 mod fighter;
 mod guard;
 mod knobs;
+mod mechanics;
 mod moves;
 mod names;
 mod notes;
+mod openings;
 mod orders;
 mod policy;
 mod scripts;
 mod steps;
+mod strikes;
 mod student;
+mod tags;
+mod timeline;
 mod unused;
 
 use std::collections::BTreeSet;
@@ -44,6 +49,8 @@ struct Compiler<'a> {
     time_limit_ticks: u32,
     scales: Scales,
     vocabulary: Vocabulary,
+    /// The tags of all the moves, in the order of their bits.
+    tags: Vec<String>,
     /// The knobs that an expression, a feature or a script reads.
     knobs_read: BTreeSet<&'a str>,
     /// The names that the scripts hold.
@@ -71,6 +78,7 @@ pub(crate) fn scenario<'a>(
         time_limit_ticks: 0,
         scales: knobs::scales(file, &mut notes),
         vocabulary: names::vocabulary(file),
+        tags: tags::names(file, &mut notes),
         knobs_read: BTreeSet::new(),
         script_mentions: unused::Mentions::default(),
         resolved: serde_json::to_value(file).expect("every key is text"),
@@ -83,6 +91,8 @@ pub(crate) fn scenario<'a>(
     let (behaviour, slots) = compiler.behaviour(overrides);
     let scripts = compiler.scripts(&behaviour);
     let bots = compiler.bots(&builds);
+    compiler.check_openings(&builds);
+    compiler.check_tags();
     let measure = compiler.measure();
     let exploit = compiler.exploit();
     let gate = spec::Gate::compile(file, &mut compiler.notes);

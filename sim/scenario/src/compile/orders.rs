@@ -86,7 +86,8 @@ impl Compiler<'_> {
             self.notes.warn(&key, doubt);
         }
         let direction = written.direction.map(|direction| direction.0.angle());
-        let instruction = repertoire.instruction(name, direction, written.run);
+        let instruction =
+            repertoire.instruction(name, direction, written.run, written.charge.unwrap_or(false));
         Some(Rule {
             when: when.unwrap_or(Expression::constant(1.0)),
             instruction: instruction.map_err(|message| self.notes.problem(&key, message)).ok()?,

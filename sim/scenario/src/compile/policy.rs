@@ -33,7 +33,7 @@ pub const CLASSIC_ACTIONS: [&str; 7] =
 const MAIN_SLOT: &str = "main";
 
 /// Each built-in feature with its value and scale. `dist` is also divided by the combat range.
-const BUILT_IN_FEATURES: [(&str, &str, f64); 14] = [
+const BUILT_IN_FEATURES: [(&str, &str, f64); 18] = [
     ("dist", "distance", 1.0),
     ("rel_angle", "player.angle", 1.0 / 180.0),
     ("player_is_attacking", "player.attacking", 1.0),
@@ -48,7 +48,13 @@ const BUILT_IN_FEATURES: [(&str, &str, f64); 14] = [
     ("player_health", "player.health", 1.0),
     ("enemy_health", "enemy.health", 1.0),
     ("phase", "phase_index", 1.0),
+    ("player_stance", "player.stance", 1.0),
+    ("enemy_stance", "enemy.stance", 1.0),
+    ("player_holding", "player.holding", 1.0),
+    ("player_down", "player.down", 1.0),
 ];
+/// So many of those were release 1's. A knob keeps the name of any later one.
+const FIRST_FEATURES: usize = 14;
 
 /// The features that every scenario offers, the classic seven first.
 pub fn built_in_features() -> impl Iterator<Item = &'static str> {
@@ -312,24 +318,26 @@ impl Compiler<'_> {
             return Some(feature.clone());
         }
         let file = self.file;
-        let (value, scale, bound) =
-            match BUILT_IN_FEATURES.iter().find(|(built_in, ..)| *built_in == name) {
-                Some(&(_, value, scale)) => (value.into(), scale, 1.0),
-                None if file.knobs.contains_key(name) => (format!("knobs.{name}"), 1.0, f64::MAX),
-                None => {
-                    let known = built_in_features()
-                        .map(|name| name as &str)
-                        .chain(file.features.keys().map(String::as_str));
-                    let advice = nearest(name, known);
-                    self.notes.problem(
-                        key,
-                        format!(
-                            "the model reads `{name}`, and there is no `[features.{name}]`{advice}"
-                        ),
-                    );
-                    return None;
-                }
-            };
+        let is_a_knob = file.knobs.contains_key(name);
+        let offered =
+            if is_a_knob { &BUILT_IN_FEATURES[..FIRST_FEATURES] } else { &BUILT_IN_FEATURES };
+        let (value, scale, bound) = match offered.iter().find(|(built_in, ..)| *built_in == name) {
+            Some(&(_, value, scale)) => (value.into(), scale, 1.0),
+            None if is_a_knob => (format!("knobs.{name}"), 1.0, f64::MAX),
+            None => {
+                let known = built_in_features()
+                    .map(|name| name as &str)
+                    .chain(file.features.keys().map(String::as_str));
+                let advice = nearest(name, known);
+                self.notes.problem(
+                    key,
+                    format!(
+                        "the model reads `{name}`, and there is no `[features.{name}]`{advice}"
+                    ),
+                );
+                return None;
+            }
+        };
         let divisor = match name {
             "dist" => policy.combat_range.0,
             "phase" => (file.phases.len().max(2) - 1) as f64,

@@ -49,6 +49,11 @@ impl Compiler<'_> {
         let hears_markers = mentions.has("marker");
         let hears_regions = mentions.has("enters") || mentions.has("leaves");
         mentions.add_values(&self.resolved);
+        let fighters = [&file.enemy, &file.player].into_iter().chain(file.builds.values());
+        for written in fighters.flat_map(|fighter| fighter.moves.values()) {
+            let amounts = written.hits.iter().map(|hit| &hit.build_up).chain([&written.build_up]);
+            mentions.0.extend(amounts.flatten().flat_map(|it| it.0.keys().cloned()));
+        }
         let mut check = |table: Key, names: Vec<&String>, message: Option<&str>| {
             for name in names.into_iter().filter(|name| !mentions.has(name)) {
                 self.notes.warn_of_unused(&table.at(name), message);
@@ -62,7 +67,7 @@ impl Compiler<'_> {
             "nothing uses this region; name it in `enters`, `leaves` or `inside()`, or remove it";
         let message = Some(message).filter(|_| !hears_regions);
         check(Key::new("ai.regions"), file.ai.regions.keys().collect(), message);
-        let message = "nothing gives this status; name it in `inflicts` or `grants`, or remove it";
+        let message = "nothing gives this status; name it in `inflicts`, `build_up` or `grants`, or remove it";
         check(Key::new("statuses"), file.statuses.keys().collect(), Some(message));
         let message = "no bot plays this build; name it as a bot's `build`, or remove it";
         check(Key::new("builds"), file.builds.keys().collect(), Some(message));

@@ -20,6 +20,8 @@ pub(super) enum Cell {
     Frames(u32),
     /// In seconds or milliseconds.
     Time(Time),
+    /// The least and the greatest of a range of times.
+    Times(Box<[Cell; 2]>),
     /// In frames, at the sheet's own rate.
     Advantage(i32),
     /// As a scenario file would have it.
@@ -32,6 +34,7 @@ impl Cell {
         match self {
             Self::Frames(frames) => *frames == 0,
             Self::Time(_) => false,
+            Self::Times(ends) => ends.iter().all(Self::is_zero),
             Self::Advantage(frames) => *frames == 0,
             Self::Value(value) => *value == 0.0 || *value == false,
         }
@@ -44,7 +47,7 @@ impl Cell {
             Self::Time(time) => {
                 Some((time.exact_ticks(frame_rate?).round() as u32).min(DUEL_TICKS))
             }
-            Self::Advantage(_) | Self::Value(_) => None,
+            Self::Times(_) | Self::Advantage(_) | Self::Value(_) => None,
         }
     }
 }
@@ -139,6 +142,8 @@ impl Reader<'_> {
             return Ok(None);
         }
         let value = match field.kind {
+            Kind::Time if field.key == "tracking" && !has_digit(&text) => text.into(),
+            Kind::Times => return self.times(field, &text).map(Some),
             Kind::Time | Kind::Advantage => return self.timed(field, &text),
             Kind::Number | Kind::Metres | Kind::Degrees | Kind::TurnRate => {
                 self.number(field, &text)?.into()
@@ -169,9 +174,28 @@ impl Reader<'_> {
         Ok(self.row.number(field.column)? / parts)
     }
 
+    /// Such as `600ms`, `0~54` or `0 to 900ms`. The last unit serves for both ends.
+    fn times(&self, field: &Field, text: &str) -> Result<Cell, Refusal> {
+        let ends = ["..", "to", "~", "-"].iter().find_map(|mark| text.split_once(mark));
+        let (least, most) = ends.filter(|(least, _)| !least.is_empty()).unwrap_or((text, text));
+        let [(least, own_unit), (most, unit)] =
+            [least, most].map(|end| amount_and_unit(end.trim()));
+        if !is_number(least) || !is_number(most) {
+            let fix = "Write one time, or two as in 0~900ms";
+            return Err(Refusal::Unclear(self.row.cell_error(
+                field.column,
+                "that is not a range of times",
+                fix,
+            )));
+        }
+        let field = Field { kind: Kind::Time, ..*field };
+        let ends =
+            [self.amount(&field, least, own_unit.or(unit))?, self.amount(&field, most, unit)?];
+        Ok(Cell::Times(ends.into()))
+    }
+
     fn timed(&mut self, field: &Field, text: &str) -> Result<Option<Cell>, Refusal> {
-        let split = |&(word, unit): &(&str, Unit)| Some((text.strip_suffix(word)?, Some(unit)));
-        let (amount, own_unit) = TIME_UNITS.iter().find_map(split).unwrap_or((text, None));
+        let (amount, own_unit) = amount_and_unit(text);
         let is_in_frames = field.unit.is_none_or(|unit| unit == Unit::Frames);
         // In Tekken, `+5s` is five frames and a stagger.
         let is_stagger = field.kind == Kind::Advantage
@@ -334,6 +358,11 @@ impl Reader<'_> {
             _ => Ok(()),
         }
     }
+}
+
+fn amount_and_unit(text: &str) -> (&str, Option<Unit>) {
+    let split = |&(word, unit): &(&str, Unit)| Some((text.strip_suffix(word)?, Some(unit)));
+    TIME_UNITS.iter().find_map(split).unwrap_or((text, None))
 }
 
 fn has_digit(text: &str) -> bool {

@@ -6,7 +6,7 @@ use std::path::Path;
 use sparring_sheet::{Column, Sheet, SheetError};
 
 use super::headings::{GUARD_RECOVERY, Headings, INPUT, MOVE, Match, Unit, name_and_unit};
-use super::keys::{Kind, STUNS};
+use super::keys::{Kind, STUNS, is_zero_empty};
 use super::{Purpose, notation};
 
 type Text<'t> = Sheet<&'t [u8]>;
@@ -93,7 +93,7 @@ impl Columns {
         for &(key, kind) in headings.keys.iter().filter(|it| ![MOVE, INPUT].contains(&it.0)) {
             if let Some(column) = sheet.column(key) {
                 let (name, unit) = name_and_unit(sheet.heading(column), kind);
-                let is_zero_empty = name == GUARD_RECOVERY;
+                let is_zero_empty = name == GUARD_RECOVERY || is_zero_empty(key);
                 columns.fields.push(Field { key, kind, column, unit, is_zero_empty });
             }
         }

@@ -6,7 +6,7 @@ use std::path::Path;
 use sparring_ai::expression::nearest;
 use sparring_sheet::{Naming, Sheet, SheetError, find_name};
 
-use super::keys::{Kind, STUNS, keys_for};
+use super::keys::{Kind, STUNS, is_later, keys_for};
 use super::{Purpose, SheetOptions};
 
 pub(super) const MOVE: &str = "move";
@@ -70,7 +70,7 @@ pub(super) const TIME_UNITS: [(&str, Unit); 12] = [
 
 fn unit_named(word: &str, kind: Kind) -> Option<Unit> {
     match (kind, word) {
-        (Kind::Time | Kind::Advantage, _) => {
+        (Kind::Time | Kind::Times | Kind::Advantage, _) => {
             TIME_UNITS.iter().find(|(name, _)| *name == word).map(|&(_, unit)| unit)
         }
         (Kind::Metres, "cm") => Some(Unit::Parts(100.0)),
@@ -158,10 +158,20 @@ impl<'a> Headings<'a> {
             if !mapped.contains_key(if key == INPUT { MOVE } else { key }) {
                 let others = OTHER_NAMES.iter().filter(|it| it.0 == key).flat_map(|it| it.1);
                 let names = [key].into_iter().chain(others.copied()).enumerate();
-                spellings.extend(names.map(|(rank, name)| (name.replace('_', ""), (place, rank))));
+                spellings.extend(
+                    names.map(|(rank, name)| (name.replace(['_', '.'], ""), (place, rank))),
+                );
             }
         }
         Ok(Self { options, purpose, keys, mapped, spellings })
+    }
+
+    /// A sheet of release 1 may have a column of its own under a later key's name, and must play as it did.
+    /// So in format 1 such a column is read only if the scenario names it.
+    pub fn of_release_1(mut self) -> Self {
+        let keys = &self.keys;
+        self.spellings.retain(|_, (place, _)| !is_later(keys[*place].0));
+        self
     }
 
     pub fn open<'t>(&self, path: &Path, text: &'t str) -> Result<Sheet<&'t [u8]>, SheetError> {

@@ -6,7 +6,9 @@ use super::Purpose;
 pub(super) enum Kind {
     /// Whole frames, or a time with its unit.
     Time,
-    /// The same, with a sign.
+    /// One time, or the least and the greatest.
+    Times,
+    /// A time with a sign.
     Advantage,
     Number,
     Metres,
@@ -56,6 +58,40 @@ const HIT_KEYS: [(&str, Kind); 15] = [
     ("inflicts", Kind::Name),
 ];
 
+/// The keys of a move, and of a hit window, that release 1 did not read. A dot reaches into a table.
+const LATER_MOVE_KEYS: [(&str, Kind); 14] = [
+    ("hold", Kind::Times),
+    ("hold_until", Kind::Name),
+    ("release", Kind::Time),
+    ("charged_damage", Kind::Number),
+    ("charged_poise_damage", Kind::Number),
+    ("only", Kind::Name),
+    ("follows", Kind::Name),
+    ("follow_time", Kind::Time),
+    ("bonus_when", Kind::Name),
+    ("bonus_damage", Kind::Number),
+    ("bonus_poise_damage", Kind::Number),
+    ("perfect", Kind::Time),
+    ("clears", Kind::Name),
+    ("caught_by", Kind::Name),
+];
+const LATER_HIT_KEYS: [(&str, Kind); 14] = [
+    ("stance_damage", Kind::Number),
+    ("hit_stop", Kind::Time),
+    ("tags", Kind::Name),
+    ("build_up", Kind::Name),
+    ("projectile.speed", Kind::Number),
+    ("projectile.radius", Kind::Metres),
+    ("projectile.range", Kind::Metres),
+    ("projectile.homing", Kind::TurnRate),
+    ("hazard.radius", Kind::Metres),
+    ("hazard.aimed", Kind::Flag),
+    ("hazard.distance", Kind::Metres),
+    ("hazard.delay", Kind::Time),
+    ("hazard.lasts", Kind::Time),
+    ("hazard.every", Kind::Time),
+];
+
 /// Figures of the whole move, from which a key is worked out.
 const FIGURES: [(&str, Kind); 3] =
     [("total", Kind::Time), ("on_hit", Kind::Advantage), ("on_block", Kind::Advantage)];
@@ -68,16 +104,25 @@ const TIMELINE: [&str; 7] =
     ["startup", "windup", "gap", "active", "recovery", "hitstun", "blockstun"];
 
 pub(super) fn keys_for(purpose: Purpose) -> impl Iterator<Item = (&'static str, Kind)> {
-    let keys = MOVE_KEYS.into_iter().chain(HIT_KEYS);
+    let keys = MOVE_KEYS.into_iter().chain(HIT_KEYS).chain(LATER_MOVE_KEYS).chain(LATER_HIT_KEYS);
     keys.filter(move |(key, _)| purpose == Purpose::Scenario || TIMELINE.contains(key))
         .chain(FIGURES)
 }
 
 pub(super) fn is_of_a_hit(key: &str) -> bool {
-    HIT_KEYS.iter().any(|(name, _)| *name == key)
+    HIT_KEYS.iter().chain(&LATER_HIT_KEYS).any(|(name, _)| *name == key)
+}
+
+pub(super) fn is_later(key: &str) -> bool {
+    LATER_MOVE_KEYS.iter().chain(&LATER_HIT_KEYS).any(|(name, _)| *name == key)
+}
+
+/// Whether a 0 under this key says that the move lacks the mechanic, and is no value of it.
+pub(super) fn is_zero_empty(key: &str) -> bool {
+    is_later(key) && !["stance_damage", "hit_stop"].contains(&key)
 }
 
 /// Whether a move that has this key is an attack.
 pub(super) fn is_striking(key: &str) -> bool {
-    HIT_KEYS[2..].iter().chain(&FIGURES[1..]).any(|(name, _)| *name == key)
+    HIT_KEYS[2..].iter().chain(&LATER_HIT_KEYS).chain(&FIGURES[1..]).any(|(name, _)| *name == key)
 }

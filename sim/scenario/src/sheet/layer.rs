@@ -30,7 +30,7 @@ pub(crate) fn lay_sheets(root: &mut Value, notes: &mut Notes<'_>) -> Option<Vec<
     let builds: Vec<_> = builds.map(|name| Some(name.clone())).collect();
     let places = [("player", None), ("enemy", None)].into_iter();
     let (mut paths, mut are_whole) = (Vec::new(), true);
-    let mut mentioned = BTreeSet::new();
+    let (mut mentioned, is_format_1) = (BTreeSet::new(), root["format"] != 2);
     if root["enemy"]["sheet"].is_object() {
         add_names(root, &mut mentioned);
     }
@@ -45,7 +45,7 @@ pub(crate) fn lay_sheets(root: &mut Value, notes: &mut Notes<'_>) -> Option<Vec<
         };
         // A table of the wrong shape is reported with the other keys.
         let Ok(sheet) = serde_json::from_value(fighter["sheet"].clone()) else { continue };
-        match read(&key.at("sheet"), &sheet, notes) {
+        match read(&key.at("sheet"), &sheet, is_format_1, notes) {
             Some((rows, path, hash, frame_hz)) => {
                 fighter["sheet"]["file"] = hash.into();
                 let written = notes.source.document.origins.get(&key.at("sheet").at("file"));
@@ -85,6 +85,7 @@ fn add_names(value: &Value, names: &mut BTreeSet<String>) {
 fn read(
     key: &Key,
     sheet: &spec::Sheet,
+    is_format_1: bool,
     notes: &mut Notes<'_>,
 ) -> Option<(Rows, PathBuf, String, u32)> {
     if sheet.frame_rate.is_none() {
@@ -102,6 +103,7 @@ fn read(
     let headings = Headings::new(&options, Purpose::Scenario)
         .map_err(|cause| notes.problem(&key.at("columns"), cause))
         .ok()?;
+    let headings = if is_format_1 { headings.of_release_1() } else { headings };
     let (key, files) = (key.at("file"), &notes.source.files);
     let path = notes.path(&key, written);
     let text = tabs::text_of(files, &path, &headings);
@@ -205,7 +207,7 @@ impl Layer<'_, '_> {
     fn prepare(&self, entry: &mut Entry, written: &[&Value]) {
         // Zeros in a roll's row say that it does not strike, which any such key would make it do.
         let has = |key: &str| written.iter().any(|table| !table[key].is_null());
-        if !["reach", "projectile", "hits"].into_iter().any(has)
+        if !["reach", "projectile", "hazard", "hits"].into_iter().any(has)
             && entry.cells.iter().all(|(key, (cell, _))| !is_striking(key) || cell.is_zero())
         {
             entry.cells.retain(|key, _| !is_striking(key));
@@ -232,7 +234,7 @@ impl Layer<'_, '_> {
         }
         for (name, (cell, origin)) in entry.cells {
             if self.claim(key.at(name), origin) {
-                written.insert(name.into(), self.value(cell));
+                self.put(written, name, cell);
             }
         }
         let key = key.at("hits");
@@ -243,9 +245,16 @@ impl Layer<'_, '_> {
                 let key = key.item(hits.len());
                 let keys = cells.keys().map(|name| key.at(name)).chain([key.clone()]);
                 self.notes.cells.extend(keys.map(|key| (key, origin.clone())));
-                hits.push(
-                    cells.into_iter().map(|(name, (cell, _))| (name, self.value(cell))).collect(),
-                );
+                let mut hit = Map::new();
+                for (name, (cell, _)) in cells {
+                    // A hit's own table replaces the move's, so it starts from that.
+                    if let Some((table, _)) = name.split_once('.') {
+                        hit.entry(table)
+                            .or_insert_with(|| written.get(table).cloned().unwrap_or_default());
+                    }
+                    self.put(&mut hit, name, cell);
+                }
+                hits.push(hit.into());
             }
             written.insert("hits".into(), hits.into());
         }
@@ -261,8 +270,20 @@ impl Layer<'_, '_> {
         wins
     }
 
+    fn put(&self, table: &mut Map<String, Value>, key: &str, cell: Cell) {
+        match key.split_once('.') {
+            None => drop(table.insert(key.into(), self.value(cell))),
+            Some((outer, inner)) => {
+                if let Some(table) = as_table(table.entry(outer).or_insert(Value::Null)) {
+                    self.put(table, inner, cell);
+                }
+            }
+        }
+    }
+
     fn value(&self, cell: Cell) -> Value {
         let time = match cell {
+            Cell::Times(ends) => return ends.map(|end| self.value(end)).into_iter().collect(),
             Cell::Value(value) => return value,
             Cell::Advantage(_) => unreachable!("each advantage has become a stun"),
             Cell::Time(time) => time,

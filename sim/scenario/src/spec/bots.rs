@@ -15,7 +15,7 @@ table! {
         /// What decides for it: `learner`, which learns the fight; `classic`, which is told the enemy's
         /// moves; or your own `rules`, `script` or `model`. `learner` in format 2.
         mind: Mind = Mind::Classic,
-        /// The duels that each person has played before. If left out, from 1 to 9 by skill for a
+        /// The duels that each person has played before. If left out, from 2 to 5 by skill for a
         /// learner, and none for a mind of your own.
         practice: Option<Practice>,
         /// For `rules`: the first that holds and can be done is done.
@@ -100,6 +100,8 @@ table! {
         direction: Option<Direction>,
         /// Whether footwork is done at a run.
         run: bool,
+        /// Whether a move that has a `hold` is held for as long as it allows.
+        charge: Option<bool>,
     }
 }
 

@@ -1,9 +1,9 @@
 //! Fighters, their moves and status effects.
 
-use super::Named;
+use super::{BuildUp, Hazard, Named, Stance, WakeUp};
 use crate::units::{
-    Bearing, Count, Degrees, Factor, Metres, Names, Points, Share, Speed, TickRate, Time, TurnRate,
-    Window,
+    Amounts, Bearing, Count, Degrees, Factor, Formula, Metres, Names, Points, Range, Share, Speed,
+    TickRate, Time, Tracking, TurnRate, Window,
 };
 
 table! {
@@ -49,6 +49,22 @@ table! {
         without: Names,
         /// A spreadsheet that adds moves, or changes them.
         sheet: Option<Sheet>,
+        /// A second bar, which fills under pressure and opens it to a critical.
+        stance: Option<Stance>,
+        /// How it comes out of a knockdown.
+        wake_up: Option<WakeUp>,
+        /// Whether a hit while it is stunned staggers it anew. True if left out.
+        stun_restarts: Option<bool>,
+        /// The time after it regains control in which only a grab can stagger it.
+        stagger_immunity: Option<Time>,
+        /// How long a press is kept that its own move or stun holds up.
+        input_buffer: Option<Time>,
+        /// The hit-stop of each of its melee strikes that gives none of its own.
+        hit_stop: Option<Time>,
+        /// The whole arc that counts as its back, in degrees. 90 if left out.
+        back_arc: Option<Degrees>,
+        /// By status, what multiplies the build-up that it takes to fill its meter.
+        resistance: Option<Named<Factor>>,
     }
 }
 
@@ -103,6 +119,16 @@ macro_rules! striking_table {
                 knockdown: Option<bool>,
                 /// The status that a hit gives the target.
                 inflicts: Option<String>,
+                /// Lays a circle on the ground, in place of `reach` and `arc`.
+                hazard: Option<Hazard>,
+                /// What a hit adds to the target's stance. The same as `poise_damage` if left out.
+                stance_damage: Option<Points>,
+                /// By status, what a hit adds to the target's meter for it.
+                build_up: Option<Amounts>,
+                /// Its kinds, such as `low`, which an evasion can name.
+                tags: Option<Names>,
+                /// How long both fighters freeze after it hits, or is blocked or parried.
+                hit_stop: Option<Time>,
             }
         }
     };
@@ -125,8 +151,8 @@ striking_table! {
         cooldown: Time,
         /// Uses in a duel. No limit if left out.
         charges: Option<Count>,
-        /// How long it keeps turning toward the opponent. Its windup if left out.
-        tracking: Option<Time>,
+        /// When it turns toward the opponent: a window, or a time from its start. Its windup if left out.
+        tracking: Option<Tracking>,
         /// How fast it does so, in degrees a second.
         tracking_speed: TurnRate = TurnRate(180.0),
         /// Stretches that carry the fighter along, in order.
@@ -147,6 +173,35 @@ striking_table! {
         grants: Option<String>,
         /// Several hit windows, in order. Each takes from the move whatever it leaves out.
         hits: Vec<Hit>,
+        /// How long its windup pauses: one time, or a range. The enemy draws from it, and a player chooses.
+        hold: Option<Range<Time>>,
+        /// For the enemy: a condition that ends the hold, in place of a draw.
+        hold_until: Option<Formula>,
+        /// How long before the first active tick it visibly lets go. 200 ms if left out.
+        release: Option<Time>,
+        /// Multiplies its damage after the longest hold. A shorter one gives its share of that.
+        charged_damage: Option<Factor>,
+        /// The same for its poise damage and stance damage.
+        charged_poise_damage: Option<Factor>,
+        /// It can start only on one of these: `from_behind`, `after_block`, `after_parry`,
+        /// `after_perfect_dodge` or `stance_broken`.
+        only: Option<Names>,
+        /// It can start only straight after one of these moves.
+        follows: Option<Names>,
+        /// How long after the fighter is free again that move, block, parry or dodge still counts. 500 ms if left out.
+        follow_time: Option<Time>,
+        /// When it has its bonus, in the words of `only`.
+        bonus_when: Option<Names>,
+        /// Multiplies its damage then.
+        bonus_damage: Option<Factor>,
+        /// Multiplies its poise damage and stance damage then.
+        bonus_poise_damage: Option<Factor>,
+        /// The first part of its invulnerable window, in which a strike is dodged perfectly.
+        perfect: Option<Time>,
+        /// Its invulnerable and parry windows stop only strikes that have one of these tags.
+        clears: Option<Names>,
+        /// They stop no strike that has one of these tags.
+        caught_by: Option<Names>,
     }
 }
 
@@ -159,7 +214,7 @@ striking_table! {
 }
 
 table! {
-    /// Something that flies straight.
+    /// Something that flies.
     Projectile {
         /// In metres a second.
         speed: Speed = Speed(15.0),
@@ -167,6 +222,8 @@ table! {
         radius: Metres = Metres(0.2),
         /// How far it flies, in metres.
         range: Metres = Metres(15.0),
+        /// How fast it turns toward the target until it has been dodged, in degrees a second.
+        homing: Option<TurnRate>,
     }
 }
 
@@ -212,5 +269,11 @@ table! {
         damage_taken: Factor = Factor(1.0),
         /// Scales stamina regeneration.
         stamina_regen: Factor = Factor(1.0),
+        /// A meter that strikes fill. The effect takes hold when it is full.
+        build_up: Option<BuildUp>,
+        /// Health taken as it takes hold.
+        burst: Option<Points>,
+        /// The share of full health that is taken too.
+        burst_share: Option<Share>,
     }
 }

@@ -64,6 +64,7 @@ mod fighter;
 mod gate;
 mod guard;
 mod knobs;
+mod mechanics;
 mod policy;
 mod sweep;
 
@@ -74,7 +75,9 @@ use serde_json::{Value, json};
 
 pub use self::gate::{Amount, Gate, MetricLimits, ModelGate, measure_keys};
 pub use self::sweep::{SavedAxis, SavedSweep, SavedValues};
-pub(crate) use self::{ai::*, bots::*, exploit::*, fighter::*, guard::*, knobs::*, policy::*};
+pub(crate) use self::{
+    ai::*, bots::*, exploit::*, fighter::*, guard::*, knobs::*, mechanics::*, policy::*,
+};
 use crate::units::{Duels, Metres, Names, Range, Setting, TickRate, Time};
 
 /// Entries that are numbered in the order of their names, however a file orders them.

@@ -5,6 +5,7 @@ mod desk;
 mod formats;
 mod fuzz;
 mod layers;
+mod mechanics;
 mod mistakes;
 mod own_players;
 mod published_sheets;

@@ -11,9 +11,9 @@ use crate::desk::repository;
 /// The heading in `docs/scenarios.md` of each type's keys. Any other type has a page of its own.
 const SECTIONS: [(&str, &[&str]); 15] = [
     ("Run and arena", &["Run", "Arena"]),
-    ("Fighters", &["Fighter"]),
-    ("Moves", &["Move", "Hit", "Projectile", "Motion", "Cancel"]),
-    ("Statuses", &["Status"]),
+    ("Fighters", &["Fighter", "Stance", "WakeUp"]),
+    ("Moves", &["Move", "Hit", "Projectile", "Hazard", "Motion", "Cancel"]),
+    ("Statuses", &["Status", "BuildUp"]),
     ("AI", &["Ai", "Region"]),
     ("Steps", &["Step"]),
     ("Acts", &["Act"]),

@@ -108,8 +108,11 @@ fn every_single_valued_key_of_a_move_is_a_column() {
     let schema: Value = serde_json::from_str(&sparring_scenario::json_schema()).unwrap();
     let keys = schema["definitions"]["Move"]["properties"].as_object().unwrap().keys();
     let header = keys.fold("move".to_owned(), |header, key| format!("{header},{key}"));
-    let warnings = with_sheet(&format!("{header}\nslash,attack"), NAMING, &[]).unwrap().warnings;
-    let ignored = "`motion`, `cancels`, `markers`, `hits`, `projectile`";
+    let desk = Desk::new();
+    desk.write("my moves.csv", format!("{header}\nslash,attack"));
+    desk.write("a.toml", format!("format = 2\nextends = 'base.toml'\n{NAMING}"));
+    let warnings = desk.load("a.toml", &Default::default()).unwrap().warnings;
+    let ignored = "`motion`, `cancels`, `markers`, `hits`, `projectile`, `hazard`";
     assert_eq!(warnings, [format!("my moves.csv: ignored the columns {ignored}")]);
 }
 
