@@ -19,9 +19,12 @@ impl Exchange {
     fn play(rules: &Rules, stance: Command) -> Self {
         let (mut state, mut events) = (dojo::start(rules), Events::new());
         let (mut exchange, mut command) = (Self::default(), Command::Start(OPENER, Angle::ZERO));
-        while state.tick() == 0 || !state.body(Side::Enemy).is_free() {
+        while exchange.attacker_free_tick == 0 || !state.projectiles(Side::Enemy).is_empty() {
             state.step(rules, [stance, command], &mut events);
             command = command.held();
+            if exchange.attacker_free_tick == 0 && state.body(Side::Enemy).is_free() {
+                exchange.attacker_free_tick = state.tick();
+            }
             for event in events.iter() {
                 match event.kind {
                     EventKind::Struck { contact, .. } => {
@@ -37,7 +40,7 @@ impl Exchange {
                 }
             }
         }
-        Self { attacker_free_tick: state.tick(), ..exchange }
+        exchange
     }
 
     fn advantage(&self) -> i32 {
@@ -63,6 +66,8 @@ pub(crate) fn measure(dojo: &Dojo<'_>, attack: usize) -> Attack {
         punish_on_miss: recovery,
         punish_on_block: on_block.map(|advantage| advantage.min(0).unsigned_abs().min(recovery)),
         staggers: Exchange::play(&dojo.against_full_poise(attack), Command::Stand).staggered,
+        extra_hold: definition.hold.map_or(0, |hold| hold.most_ticks - hold.least_ticks),
+        uses_to_break: dojo.uses_to_break(attack),
         links: None,
     }
 }

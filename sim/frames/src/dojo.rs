@@ -3,7 +3,7 @@
 
 use sparring_combat::limits::{LENGTH_UM, SPAN_TICKS};
 use sparring_combat::{
-    Angle, Delivery, Fighter, Move, MoveId, Role, Rules, Side, Span, State, StatusEffect,
+    Angle, Delivery, Fighter, Move, MoveId, Occasions, Role, Rules, Side, Span, State, StatusEffect,
 };
 
 /// The opening attack. A follow-up is the attacker's last move, which may be the same one.
@@ -47,13 +47,23 @@ impl<'a> Dojo<'a> {
         attacker.moves.clear();
         defender.moves.clear();
         let mut statuses = statuses.to_vec();
-        statuses.iter_mut().for_each(|status| status.pulse_damage_milli = 0);
+        statuses.iter_mut().for_each(|status| {
+            (status.pulse_damage_milli, status.burst_damage_milli, status.burst_health_permille) =
+                (0, 0, 0);
+        });
         Self { moves, attacker, defender, statuses }
     }
 
     /// Their places among the moves.
     pub fn attacks(&self) -> impl Iterator<Item = usize> {
         (0..self.moves.len()).filter(|&place| self.moves[place].is_attack())
+    }
+
+    pub fn uses_to_break(&self, attack: usize) -> Option<u32> {
+        let strain: u64 =
+            self.moves[attack].strikes.iter().map(|it| it.stance_damage_milli as u64).sum();
+        let full = self.defender.stance.filter(|_| strain > 0)?.full_milli as u64;
+        Some(full.div_ceil(strain) as u32)
     }
 
     /// Against a defender whom every hit staggers.
@@ -72,21 +82,29 @@ impl<'a> Dojo<'a> {
         attacker.moves =
             places.iter().map(|&place| harmless(&self.moves[place], spacing)).collect();
         let follow_up = MoveId(places.len() as u8 - 1);
+        let string = &mut attacker.moves[follow_up.index()].follows;
+        let may_follow = string.is_empty() || string.iter().any(|id| id.index() == first);
+        string.clear();
         let opener = &mut attacker.moves[OPENER.index()];
         for cancel in &mut opener.cancels {
             let is_allowed = cancel.into.iter().any(|id| id.index() == second);
             cancel.into = Vec::from_iter(is_allowed.then_some(follow_up));
         }
-        // The opener is measured even if the fighter would need a parry or more stamina for it.
+        // The opener is measured even if the fighter would need an opening or more stamina for it.
         opener.stamina_cost_milli = opener.stamina_cost_milli.min(attacker.stamina_milli);
         opener.charges = opener.charges.map(|charges| charges.max(1));
-        if opener.role == Role::Riposte {
-            (opener.role, opener.charges) = (Role::Attack, Some(1));
+        if opener.role == Role::Riposte || opener.only != Occasions::NONE {
+            (opener.role, opener.only, opener.charges) = (Role::Attack, Occasions::NONE, Some(1));
+        }
+        opener.follows.clear();
+        if !may_follow {
+            attacker.moves[follow_up.index()].charges = Some((follow_up == OPENER).into());
         }
 
         let longest_ticks = attacker.moves.iter().map(|it| it.active_ticks).fold(0, u32::max);
         defender.moves = vec![perfect_dodge((longest_ticks + 1).min(SPAN_TICKS))];
-        defender.poise_milli = poise_milli;
+        (defender.poise_milli, defender.stance) = (poise_milli, None);
+        defender.wake_up.moves = Vec::from_iter(defender.wake_up.moves.first().map(|_| MoveId(0)));
         Rules::new(LENGTH_UM, [defender, attacker], self.statuses.clone())
             .expect("moves that were within the limits still are")
     }
@@ -97,13 +115,21 @@ pub(crate) fn start(rules: &Rules) -> State {
     State::facing_off(rules, Side::BOTH.map(|side| rules.fighter(side).radius_um).iter().sum())
 }
 
-/// The move without what would kill the defender or wear out their block.
+/// The move without what would kill the defender, wear out their block or freeze the fight.
 fn harmless(definition: &Move, spacing: Spacing) -> Move {
     let mut definition = definition.clone();
     for strike in &mut definition.strikes {
-        (strike.damage_milli, strike.stamina_damage_milli) = (0, 0);
-        if spacing == Spacing::InReach {
+        (strike.damage_milli, strike.stamina_damage_milli, strike.hit_stop_ticks) = (0, 0, 0);
+        let is_in_reach = spacing == Spacing::InReach;
+        if let Delivery::Hazard(hazard) = &mut strike.delivery {
+            hazard.repeat_ticks = None;
+            if is_in_reach {
+                (hazard.is_aimed, hazard.distance_um) = (true, LENGTH_UM);
+            }
+        } else if is_in_reach {
             strike.delivery = Delivery::Melee { reach_um: LENGTH_UM, half_arc: Angle::HALF };
+        }
+        if is_in_reach {
             strike.pushback_um = 0;
         }
     }

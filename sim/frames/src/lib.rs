@@ -3,19 +3,26 @@
 //! This crate is a part of the `sparring` command. Its API may change in any release.
 
 mod advantage;
+mod answers;
 mod dojo;
 mod link;
+mod page;
+mod punish;
+pub mod rows;
 
 use sparring_combat::{Move, Rules, Side};
 use sparring_scenario::SheetMove;
 
+pub use answers::{Answer, Answers, StrikeAnswers, of_enemy as answers_to_enemy};
 use dojo::{Dojo, Spacing};
+pub use page::page as answers_page;
+pub use punish::Punish;
 
 /// What one attack does. Times are in ticks, and an advantage is the attacker's.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Attack {
     pub name: String,
-    /// Up to the first contact, counting that tick.
+    /// Up to the first contact, counting that tick. It and `total` have the shortest hold, and no hit-stop.
     pub startup: u32,
     pub total: u32,
     /// False if a sheet does not give it. `total` and the punish windows then mean nothing.
@@ -30,6 +37,10 @@ pub struct Attack {
     pub punish_on_block: Option<u32>,
     /// Whether it staggers a defender whose poise is full.
     pub staggers: bool,
+    /// By how much a longer hold can lengthen it.
+    pub extra_hold: u32,
+    /// The uses that break the defender's stance, with no time for it to drain. None if none would.
+    pub uses_to_break: Option<u32>,
     /// For each attack in order, whether it is a true combo after this one. None if that is not known.
     pub links: Option<Vec<bool>>,
 }

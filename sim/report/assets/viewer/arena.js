@@ -1,6 +1,8 @@
 // Draws the arena from above, on one tick.
 
-const STUNS = ["hitstun", "blockstun", "grab", "knockdown"];
+const STUNS = ["hitstun", "blockstun", "grab", "knockdown", "getting-up", "stance-break"];
+
+const isHazard = (flight) => flight.what.live_from !== undefined;
 
 /** A slice of a disc that points along x. One of no width is a line. */
 function sector(reach, halfDegrees) {
@@ -21,6 +23,15 @@ function drawArcs(fighter, tick) {
   });
 }
 
+/** A hazard fills from its centre until it goes off. */
+function drawHazards(fighter, tick) {
+  return on(fighter.flights, tick).filter(isHazard).flatMap(({ from, what }) => {
+    const [[cx, cy]] = what.points_cm;
+    const disc = (kind, share) => shape("circle", { class: kind, cx, cy, r: what.radius_cm * share });
+    return tick >= what.live_from ? [disc("live-arc", 1)] : [disc("warning-arc", 1), disc("filling", (tick - from + 1) / (what.live_from - from))];
+  });
+}
+
 function drawBody(fighter, tick) {
   const r = fighter.radius_cm;
   if (isDead(fighter, tick)) {
@@ -32,7 +43,7 @@ function drawBody(fighter, tick) {
   const rings = on(fighter.protections, tick).map((span) => span.what);
   if (STUNS.includes(kind)) rings.push(kind);
   const parts = [
-    shape("circle", { class: "body", r, opacity: rings.includes("invulnerable") ? 0.45 : 1 }),
+    shape("circle", { class: "body", r, opacity: rings.some((ring) => ring.endsWith("invulnerable")) ? 0.45 : 1 }),
     shape("path", { class: "nose", d: `M${r * 0.9} 0L${-r * 0.3} ${r * 0.38}L0 0L${-r * 0.3} ${-r * 0.38}z` }),
     ...rings.map((ring, place) => shape("circle", { class: `ring ${ring}`, r: r + 9 * (place + 1) })),
   ];
@@ -64,7 +75,7 @@ function drawArena(duel, tick, isWhole) {
     const points = it.x_cm.slice(first, tick + 1).map((across, place) => [across, it.y_cm[first + place]]);
     return [shape("polyline", { class: "trail", points: points.join(" ") })];
   };
-  const shots = (it) => on(it.flights, tick).flatMap(({ from, what }) => {
+  const shots = (it) => on(it.flights, tick).filter((flight) => !isHazard(flight)).flatMap(({ from, what }) => {
     const flown = what.points_cm.slice(0, tick - from + 1).slice(-8);
     const [cx, cy] = flown.at(-1);
     return [
@@ -76,5 +87,5 @@ function drawArena(duel, tick, isWhole) {
   byId("arena").setAttribute("viewBox", `${x - half} ${-y - half} ${2 * half} ${2 * half}`);
   byId("arena").replaceChildren(shape("g", { transform: "scale(1 -1)" },
     shape("circle", { class: "floor", r: wall }), shape("path", { class: "metres", d: metres }),
-    ...layer(trail), ...layer(placed(drawArcs)), ...layer(placed(drawBody)), ...layer(shots)));
+    ...layer((it) => drawHazards(it, tick)), ...layer(trail), ...layer(placed(drawArcs)), ...layer(placed(drawBody)), ...layer(shots)));
 }

@@ -63,6 +63,7 @@ function choose(place, wanted) {
   [...byId("duels").children].forEach((button, own) => button.setAttribute("aria-pressed", own === place));
   byId("scrub").max = duel.ticks - 1;
   drawOverview(duel);
+  trimLegend(duel);
   go(wanted ?? duel.opens_at ?? (duel.incidents[0] ?? duel.hits.find((it) => it.tone === "bad") ?? duel.hits[0])?.tick ?? 0);
 }
 

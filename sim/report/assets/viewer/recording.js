@@ -13,9 +13,11 @@ function unpack({ runs }) {
 
 function readRecording(json) {
   const recording = JSON.parse(json);
+  recording.freezes ??= [];
   recording.stack = unpack(recording.stack);
   for (const fighter of recording.fighters) {
     for (const name of ["x_cm", "y_cm", "facing_degrees", "health", "stamina"]) fighter[name] = unpack(fighter[name]);
+    fighter.gauges = (fighter.gauges ?? []).map((gauge) => ({ ...gauge, points: unpack(gauge.points) }));
   }
   return recording;
 }
@@ -23,6 +25,7 @@ function readRecording(json) {
 const within = (spans, from, to) => spans.filter((span) => span.from <= to && from < span.to);
 const on = (spans, tick) => within(spans, tick, tick);
 const isCutShort = (span) => span.due > span.to;
+const isFrozen = (duel, tick) => duel.freezes.some(([from, to]) => from <= tick && tick < to);
 const isDead = (fighter, tick) => fighter.health[tick] === 0;
 
 /** Such as `peal active (hit 2 of 3)`. */

@@ -11,6 +11,7 @@ function drawVitals(duel, tick) {
   duel.fighters.forEach((fighter, side) => {
     const part = (selector) => document.querySelector(`.vitals .${SIDES[side]} ${selector}`);
     const doing = [...on(fighter.activities, tick).map((it) => progress(it, tick)), ...on(fighter.protections, tick).map((it) => it.what)];
+    if (isFrozen(duel, tick)) doing.push("frozen");
     part(".name").textContent = side ? "enemy" : `player (${duel.bot})`;
     part(".doing").textContent = isDead(fighter, tick) ? "dead" : doing.join(", ") || "free";
     for (const meter of ["health", "stamina"]) {
@@ -18,6 +19,10 @@ function drawVitals(duel, tick) {
       part(`.${meter} i`).style.width = `${(100 * now) / Math.max(full, 1)}%`;
       part(`.${meter} output`).textContent = `${meter} ${now}`;
     }
+    part(".gauges").replaceChildren(...fighter.gauges.map(({ kind, name, full, points }) =>
+      tag("div", { class: `meter slim ${kind === "meter" ? "build-up" : kind}`, title: `${name} ${points[tick]} of ${full}` },
+        tag("span", {}, tag("i", { style: `width:${(100 * points[tick]) / full}%` })),
+        tag("output", { "aria-live": "off" }, `${name} ${points[tick]}`))));
   });
   const phase = on(duel.phases, tick)[0]?.what;
   byId("phase").textContent = phase ? `phase ${phase}` : "";

@@ -7,6 +7,7 @@ mod estimates;
 mod heat_map;
 mod histogram;
 mod lines;
+mod stretches;
 
 pub use axis::{Axis, Scale};
 pub use bars::{Bar, Bars};
@@ -15,6 +16,7 @@ pub use heat_map::{Cell, HeatMap};
 pub use histogram::{Column, Histogram};
 pub use lines::{Guide, Lines, Point, Series};
 use maud::{Markup, html};
+pub use stretches::{Moment, Stretches, StretchesRow};
 
 /// Singles out a point or a cell. Explain the marks in the card's note.
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sparring_combat::{Activity, Command, Event, Rules, Side, State, StrikeId};
+use sparring_combat::{Activity, Command, Event, EventKind, Rules, Side, State, StrikeId};
 use sparring_eval::duel::Observer;
 use sparring_players::{Belief, Intent, Player, Reason};
 
@@ -20,6 +20,8 @@ pub(super) struct MindReader<'a> {
     tick_hz: f64,
     /// The tick that was played last.
     tick: u32,
+    /// The hit-stop so far, which a player's times leave out.
+    frozen_ticks: u32,
     /// Each phrase so far, with its place in order of first use.
     phrases: BTreeMap<String, usize>,
     thoughts: Vec<Thought>,
@@ -39,6 +41,7 @@ impl<'a> MindReader<'a> {
             rules,
             tick_hz: tick_hz.into(),
             tick: 0,
+            frozen_ticks: 0,
             phrases,
             thoughts,
             last_belief: Belief::Free,
@@ -64,7 +67,7 @@ impl<'a> MindReader<'a> {
     /// can be set beside those of the proof.
     fn when(&self, seconds: f64, state: &State, if_past: &str) -> String {
         // A player acts on the first tick that is not before its time.
-        match (seconds * self.tick_hz - 1e-6).ceil() {
+        match (seconds * self.tick_hz - 1e-6).ceil() + f64::from(self.frozen_ticks) {
             tick if !tick.is_finite() => "at some time".into(),
             tick if tick <= f64::from(state.tick()) => if_past.into(),
             tick => format!("on tick {tick}"),
@@ -116,6 +119,9 @@ impl<'a> MindReader<'a> {
             }
             Intent::Block { at } => format!("block {}", when(at)),
             Intent::StepAway { at } => format!("move out of the way {}", when(at)),
+            Intent::AwaitRelease => "wait for the swing to let go, and answer it then".into(),
+            Intent::LeaveHazard => "get out of the hazard that it stands in".into(),
+            Intent::Charge(id) => format!("attack with {}, fully charged", name(id)),
             Intent::TakeTheHit => "take the hit, since it sees no answer worth giving".into(),
             Intent::Attack(id) => format!("attack with {}", name(id)),
             Intent::Prepare(id) => format!("get in range and ready for {}", name(id)),
@@ -150,8 +156,13 @@ impl Observer for MindReader<'_> {
         self.thoughts.push(Thought(state.tick(), belief, intent, distance_dm));
     }
 
-    fn stepped(&mut self, state: &State, _commands: [Command; 2], _events: &[Event]) {
+    fn stepped(&mut self, state: &State, _commands: [Command; 2], events: &[Event]) {
         self.tick = state.tick() - 1;
+        for event in events.iter().filter(|event| event.side == Side::Player) {
+            if let EventKind::HitStop(ticks) = event.kind {
+                self.frozen_ticks += ticks;
+            }
+        }
     }
 
     fn explained(&mut self, strike: StrikeId, reason: Reason) {

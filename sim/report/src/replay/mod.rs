@@ -1,6 +1,7 @@
 //! One duel, played again and recorded tick by tick, for the terminal and for the viewer.
 
 mod choices;
+mod gauges;
 mod mind;
 mod parts;
 mod proof;
@@ -11,5 +12,6 @@ pub mod viewer;
 mod words;
 
 pub(crate) use mind::label;
+pub use proof::DIRECTIONS;
 pub use recorder::record;
 pub use recording::Recording;

@@ -11,7 +11,7 @@ use super::words::cause_text;
 use crate::page::Tone;
 
 /// In eighths of a turn to the left.
-const DIRECTIONS: [&str; 8] = [
+pub const DIRECTIONS: [&str; 8] = [
     "forward",
     "forward left",
     "left",
@@ -82,6 +82,11 @@ pub(super) fn note(hit: &Hit) -> Note {
 
 fn sentence(case: &Case<'_>, finding: Finding, escapes: &str) -> String {
     let cause = match finding.verdict {
+        _ if finding.is_a_guess => {
+            return format!(
+                "too fast: its hold varies, it lets go too late to react to, and no one input escapes every length of hold. Guessing right: {escapes}"
+            );
+        }
         verdict if finding.is_too_fast => {
             let name =
                 if verdict == Verdict::Unreactable { "unreactable (too fast)" } else { "too fast" };

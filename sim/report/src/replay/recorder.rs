@@ -8,11 +8,15 @@ use sparring_eval::duel::{Observer, Played};
 use sparring_eval::proof::{Case, Verdict};
 use sparring_eval::{Contest, Error};
 
+use super::gauges::{self, points};
 use super::mind::MindReader;
 use super::parts::{Doing, degrees};
-use super::recording::{Choice, Decision, FORMAT, Fighter, Flight, Goal, Policy, Span};
-use super::words::Narrator;
+use super::recording::{
+    Choice, Decision, FORMAT, Fighter, Flight, Goal, Note, Policy, Span, Track,
+};
+use super::words::{Narrator, SIDES};
 use super::{Recording, choices, proof};
+use crate::page::Tone;
 
 /// Plays this duel of the bot at this place in the scenario.
 pub fn record(contest: &Contest, bot: usize, duel: u64) -> Result<Recording, Error> {
@@ -80,7 +84,7 @@ impl<'a> Recorder<'a> {
             stack: 0,
             phase: 0,
             origins: Vec::new(),
-            before: [Doing { activity: Activity::Free, since_tick: 0, free_tick: None }; 2],
+            before: [Doing::brief(Activity::Free, 0, None); 2],
             flights: Default::default(),
         }
     }
@@ -106,9 +110,9 @@ impl<'a> Recorder<'a> {
     /// What a fighter did during the tick just played. The state already shows the next tick's
     /// activity if this one's ended with it.
     fn doing(&self, state: &State, side: Side, events: &[Event]) -> Doing {
-        let now = present(state, side);
+        let now = Doing::next(self.rules, state, side);
         if now.since_tick < state.tick() {
-            return now;
+            return now.just_before();
         }
         let began = events.iter().rev().find_map(|event| match event.kind {
             EventKind::Struck { contact: Contact::Blocked, .. } if event.side != side => {
@@ -121,13 +125,15 @@ impl<'a> Recorder<'a> {
         });
         // It lasted one tick, unless a death has hidden its length.
         let free_tick = (now.activity != Activity::Dead).then(|| state.tick());
-        let brief = |(activity, since_tick)| Doing { activity, since_tick, free_tick };
-        began.map_or(self.before[side as usize], brief)
+        let brief = |(activity, since_tick)| Doing::brief(activity, since_tick, free_tick);
+        began.map_or(Doing { is_holding: false, ..self.before[side as usize] }, brief)
     }
 
     fn note_body(&mut self, state: &State, side: Side, events: &[Event]) {
         let (body, doing) = (state.body(side), self.doing(state, side, events));
-        self.before[side as usize] = present(state, side);
+        self.before[side as usize] = Doing::next(self.rules, state, side);
+        let (tick, freeze) = (state.tick() - 1, self.recording.freezes.last());
+        let is_frozen = freeze.is_some_and(|&[from, to]| (from..to).contains(&tick));
 
         let fighter = &mut self.recording.fighters[side as usize];
         fighter.x_cm.push(centimetres(body.position.x));
@@ -135,10 +141,43 @@ impl<'a> Recorder<'a> {
         fighter.facing_degrees.push(degrees(body.facing));
         fighter.health.push(points(body.health_milli));
         fighter.stamina.push(body.stamina_milli / 1000);
-        doing.note(fighter, self.rules, side, state.tick() - 1);
+        gauges::note(&mut fighter.gauges, self.rules, state, side);
+        doing.note(fighter, self.rules, side, tick, is_frozen);
         if body.health_milli == 0 {
             fighter.killed_by = events.iter().rev().find_map(|it| self.narrator.harm(it, side));
         }
+    }
+
+    /// Says where each contact has left its target's gauges, and notes any hit-stop.
+    fn note_contacts(&mut self, events: &[Event]) {
+        for side in Side::BOTH {
+            let is_struck = |event: &&Event| match event.kind {
+                EventKind::Struck { contact: Contact::Parried, .. } => {
+                    self.rules.fighter(side).stance.is_some()
+                }
+                EventKind::Struck { contact: Contact::Blocked, .. } => {
+                    event.side != side && self.rules.fighter(side).stance.is_some()
+                }
+                EventKind::Struck { contact: Contact::Hit, .. } => event.side != side,
+                _ => false,
+            };
+            let Some(event) = events.iter().find(is_struck) else { continue };
+            let words =
+                gauges::in_words(&self.recording.fighters[side as usize].gauges, Track::latest);
+            let who = SIDES[side as usize].into();
+            let note = |words| Note {
+                tick: event.tick,
+                who,
+                text: format!("is at {words}"),
+                tone: Tone::Plain,
+            };
+            self.recording.log.extend(words.map(note));
+        }
+        let freeze = events.iter().find_map(|event| match event.kind {
+            EventKind::HitStop(ticks) => Some([event.tick, event.tick + ticks]),
+            _ => None,
+        });
+        self.recording.freezes.extend(freeze);
     }
 
     fn note_phase(&mut self, tick: u32) {
@@ -175,21 +214,23 @@ impl<'a> Recorder<'a> {
             let place =
                 known.iter().rposition(|&it| it == projectile.strike).unwrap_or_else(|| {
                     let radius_cm = centimetres(projectile.radius_um);
-                    let what = Flight { radius_cm, points_cm: Vec::new() };
+                    let what = Flight { radius_cm, points_cm: Vec::new(), live_from: None };
                     flights.push(Span { from: tick, to: tick, due: None, what });
                     known.push(projectile.strike);
                     known.len() - 1
                 });
-            let centre = projectile.position;
-            flights[place].what.points_cm.push([centre.x, centre.y].map(centimetres));
+            let (centre, flight) = (projectile.position, &mut flights[place].what);
+            if flight.live_from.is_none() {
+                flight.points_cm.push([centre.x, centre.y].map(centimetres));
+            }
+            // Hit-stop puts off a hazard that has yet to go off.
+            if projectile.is_hazard(self.rules, side) && flight.live_from.is_none_or(|it| it > tick)
+            {
+                flight.live_from = Some(projectile.armed_tick);
+            }
             flights[place].to = tick + 1;
         }
     }
-}
-
-fn present(state: &State, side: Side) -> Doing {
-    let body = state.body(side);
-    Doing { activity: body.activity, since_tick: body.since_tick, free_tick: Some(body.free_tick) }
 }
 
 impl Observer for Recorder<'_> {
@@ -241,6 +282,7 @@ impl Observer for Recorder<'_> {
             self.note_projectiles(state, side);
         }
         self.recording.log.extend(events.iter().filter_map(|event| self.narrator.event(event)));
+        self.note_contacts(events);
     }
 }
 
@@ -256,9 +298,4 @@ impl Recorder<'_> {
 
 fn centimetres(length_um: i32) -> i32 {
     (length_um + 5_000).div_euclid(10_000)
-}
-
-/// Upward, so that nobody who lives shows 0.
-fn points(milli: i32) -> i32 {
-    milli.unsigned_abs().div_ceil(1000) as i32
 }

@@ -42,6 +42,9 @@ pub struct Recording {
     /// By name. There are none if the enemy has only one.
     #[serde(default)]
     pub(crate) phases: Vec<Span<String>>,
+    /// The first tick of each hit-stop, and the tick after its last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) freezes: Vec<[u32; 2]>,
     /// Each time that the player thought. A classic bot tells of none.
     #[serde(default)]
     pub(crate) thoughts: Vec<Thought>,
@@ -64,15 +67,28 @@ pub(crate) struct Fighter {
     pub facing_degrees: Track,
     pub health: Track,
     pub stamina: Track,
+    /// Its poise, its stance and its meters, if it has them.
+    #[serde(default)]
+    pub gauges: Vec<Gauge>,
     /// Parts of moves, blocks and stuns. The fighter is free in the gaps.
     pub activities: Vec<Span<Activity>>,
-    /// When it is invulnerable, parrying or armoured.
+    /// When it is invulnerable, parrying, armoured or immune to stagger.
     pub protections: Vec<Span<String>>,
     pub arcs: Vec<Span<Arc>>,
     pub flights: Vec<Span<Flight>>,
     /// The move or status that took the last of its health.
     #[serde(default)]
     pub killed_by: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Gauge {
+    /// `poise`, `stance` or `meter`.
+    pub kind: String,
+    /// The same, or the name of a meter's status effect.
+    pub name: String,
+    pub full: i32,
+    pub points: Track,
 }
 
 /// A number for each tick, as runs of equal steps: `[ticks, step, ticks, step, ...]`, from 0.
@@ -90,6 +106,11 @@ impl Track {
             [.., ticks, last_step] if *last_step == step => *ticks += 1,
             _ => self.runs.extend([1, step]),
         }
+    }
+
+    /// What was pushed last.
+    pub fn latest(&self) -> i32 {
+        self.last
     }
 
     pub fn at(&self, tick: u32) -> i32 {
@@ -117,7 +138,8 @@ impl<T> Span<T> {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Activity {
-    /// `windup`, `active`, `gap`, `recovery`, `block`, `blockstun`, `hitstun`, `grab` or `knockdown`.
+    /// `windup`, `hold`, `release`, `active`, `gap`, `recovery`, `block`, `blockstun`, `hitstun`, `grab`,
+    /// `knockdown`, `getting-up` or `stance-break`.
     pub kind: String,
     /// The move, or nothing.
     pub name: String,
@@ -139,8 +161,11 @@ pub(crate) struct Arc {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Flight {
     pub radius_cm: i32,
-    /// Its centre on each tick.
+    /// Its centre on each tick. A hazard has only the one.
     pub points_cm: Vec<[i32; 2]>,
+    /// For a hazard, the tick on which it can first hurt.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub live_from: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,9 +1,9 @@
 //! A recording, for the terminal.
 
-use super::Recording;
 use super::mind::REASON;
 use super::recording::{Activity, Choice, Decision, Fighter, Hit, Note, Span, Thought};
 use super::words::SIDES;
+use super::{Recording, gauges};
 use crate::figures::{counted, percent};
 
 /// Enough for a condition, the table that it led to, and a condition inside the act.
@@ -60,7 +60,9 @@ pub fn moment(recording: &Recording, tick: u32) -> String {
     let distance_m = (across * across + along * along).sqrt() / 100.0;
     let phase = Span::on(&recording.phases, tick).map(|it| format!(", in the phase {}", it.what));
     let (seconds, phase) = (recording.seconds(tick), phase.collect::<String>());
-    let heading = format!("Tick {tick}, at {seconds:.2} s, {distance_m:.1} m apart{phase}");
+    let is_frozen = recording.freezes.iter().any(|&[from, to]| (from..to).contains(&tick));
+    let freeze = if is_frozen { ", frozen by hit-stop" } else { "" };
+    let heading = format!("Tick {tick}, at {seconds:.2} s, {distance_m:.1} m apart{phase}{freeze}");
     let mut blocks = vec![block(&heading, lines)];
     blocks.extend(thought(recording, tick));
     blocks.push(goals(recording, tick));
@@ -102,11 +104,14 @@ fn fighter(fighter: &Fighter, tick: u32) -> String {
     let killer = fighter.killed_by.as_ref().map(|name| format!(", killed by {name}"));
     let doing = if is_dead { Some(format!("dead{}", killer.unwrap_or_default())) } else { doing };
     format!(
-        "health {}/{}, stamina {}/{}, {}",
+        "health {}/{}, stamina {}/{}, {}{}",
         fighter.health.at(tick),
         fighter.full_health,
         fighter.stamina.at(tick),
         fighter.full_stamina,
+        gauges::in_words(&fighter.gauges, |track| track.at(tick))
+            .map(|it| it + ", ")
+            .unwrap_or_default(),
         doing.as_deref().unwrap_or("free"),
     )
 }

@@ -79,8 +79,8 @@ pub fn viewer(recordings: &[Markup]) -> Markup {
             input #scrub type="range" min="0" value="0" aria-label="Tick";
             svg #timeline role="img" aria-label="What both fighters do around this tick" {}
             ul.legend {
-                @for kind in ["windup", "active", "gap", "recovery", "stun", "block", "invulnerable", "parry", "armour", "escape", "incident"] {
-                    li { i class=(kind) {} (legend(kind)) }
+                @for kind in ["windup", "hold", "active", "gap", "recovery", "stun", "block", "invulnerable", "parry", "armour", "poise", "stance", "freeze", "escape", "incident"] {
+                    li data-kind=(kind) { i class=(kind) {} (legend(kind)) }
                 }
             }
             div.notes {
@@ -97,6 +97,7 @@ fn legend(kind: &str) -> &str {
     match kind {
         "gap" => "gap between hits",
         "escape" => "ticks that escape a hit",
+        "freeze" => "hit-stop",
         other => other,
     }
 }
@@ -109,6 +110,7 @@ fn vitals(side: &str) -> Markup {
             @for meter in ["health", "stamina"] {
                 div class={ "meter " (meter) } title=(meter) { span { i {} } output aria-live="off" {} }
             }
+            div.gauges {}
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use sparring_ai::Record;
 use sparring_ai::behaviour::Behaviour;
-use sparring_combat::{Contact, ControlLoss, Event, EventKind, Rules, Side, StatusId};
+use sparring_combat::{Contact, ControlLoss, Delivery, Event, EventKind, Rules, Side, StatusId};
 use sparring_eval::metrics::{Incident, IncidentKind};
 use sparring_scenario::{Cause, Detail};
 
@@ -31,6 +31,25 @@ impl Narrator<'_> {
             // The enemy's own record of the start also says what chose it.
             EventKind::MoveStarted(id) if event.side == Side::Player => {
                 format!("starts {}", name(id))
+            }
+            EventKind::Launched(strike)
+                if matches!(
+                    self.rules.strike_of(event.side, strike).delivery,
+                    Delivery::Hazard(_)
+                ) =>
+            {
+                format!("lays {}", name(strike.move_id))
+            }
+            EventKind::Held(id) => format!("holds {}", name(id)),
+            EventKind::Released(id) => format!("lets {} go", name(id)),
+            EventKind::PressKept(id) => {
+                format!("presses {} before it can, and the press is kept", name(id))
+            }
+            EventKind::PerfectDodge => "dodges perfectly".into(),
+            EventKind::StanceBroken => "has its stance broken".into(),
+            EventKind::ControlLost(ControlLoss::StanceBreak) => return None,
+            EventKind::HitStop(ticks) if event.side == Side::Player => {
+                format!("and enemy freeze for {}", figures::counted(ticks.into(), "tick"))
             }
             EventKind::Launched(strike) => format!("launches {}", name(strike.move_id)),
             EventKind::Struck { strike, contact, damage_milli } => {
@@ -101,6 +120,10 @@ impl Narrator<'_> {
                     Some(rule) => ("guard", format!("vetoes {attempt}: {}", rule.name())),
                     None => ("enemy", format!("starts {attempt}")),
                 }
+            }
+            Record::LetGo { move_id, .. } => {
+                let condition = behaviour.release_conditions[move_id.index()].as_ref()?;
+                ("enemy", format!("ends its hold, since {}", condition.text()))
             }
             Record::PhaseEntered(phase) if behaviour.phases.len() > 1 => {
                 ("enemy", format!("enters the phase {}", behaviour.phases[phase].name))

@@ -1,18 +1,22 @@
+mod answers;
+
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use sparring_combat::Side;
 use sparring_eval::Error;
-use sparring_eval::output::Table;
+use sparring_eval::metrics::Thresholds;
+use sparring_eval::output::{Draft, Product, Table};
 use sparring_frames::{Attack, of_fighter, of_fighter_unlinked, of_sheet, of_sheet_unlinked};
-use sparring_scenario::{FrameSheet, SheetOptions};
+use sparring_scenario::{Build, FrameSheet, Scenario, SheetOptions};
 
 use crate::flags::{PlayFlags, parse_setting};
 use crate::{Status, terminal};
 
-/// Measure each attack's length, advantage, punish window and true combos
+/// Measure each attack's length, advantage, punish window and true combos, or the answers to it
 #[derive(Args)]
 #[command(after_help = "Examples:\n  sparring frames scenarios/boss.toml --fighter enemy\n  \
+                        sparring frames scenarios/champion.toml --answers --html answers.html\n  \
                         sparring frames moves.csv --format csv --links\n  \
                         sparring frames roster.xlsx --tab Ogre --column startup=Impact")]
 pub struct Arguments {
@@ -24,6 +28,15 @@ pub struct Arguments {
     /// Print every ordered pair of attacks, and whether it is a true combo
     #[arg(long)]
     links: bool,
+    /// For each enemy attack, print when each evasion works and which attacks safely punish it
+    #[arg(long, conflicts_with_all = ["links", "fighter"])]
+    answers: bool,
+    /// Write a page with a chart of those answers
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["links", "fighter"])]
+    html: Option<PathBuf>,
+    /// For the answers: between the fighters' centres as each attack starts [default: the middle of its range]
+    #[arg(long, value_name = "METRES", value_parser = parse_distance, conflicts_with_all = ["links", "fighter"])]
+    distance: Option<i32>,
     /// Measure only this fighter's attacks [default: both]
     #[arg(long, value_enum)]
     fighter: Option<Fighter>,
@@ -46,6 +59,13 @@ pub struct Arguments {
 
 fn parse_column(text: &str) -> Result<(String, String), String> {
     parse_setting(text).map_err(|_| "write KEY=HEADING, such as startup=Impact".into())
+}
+
+/// In micrometres.
+fn parse_distance(text: &str) -> Result<i32, String> {
+    let metres = text.trim().trim_end_matches('m').trim().parse::<f64>().ok();
+    let metres = metres.filter(|metres| (0.0..=500.0).contains(metres));
+    Ok((metres.ok_or("write a number of metres from 0 to 500, such as 2.5")? * 1e6).round() as i32)
 }
 
 #[derive(ValueEnum, Clone, Copy, Default, PartialEq, Eq)]
@@ -71,6 +91,15 @@ struct Moveset {
 impl Arguments {
     pub fn execute(self) -> Result<Status, Error> {
         let is_scenario = self.file.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
+        if self.answers || self.html.is_some() || self.distance.is_some() {
+            if !is_scenario {
+                return Err(Error::Input(format!(
+                    "{} is a sheet, which has no player to answer its moves. Give a scenario that names it as `enemy.sheet`",
+                    self.file.display()
+                )));
+            }
+            return self.show_answers().map(|()| Status::Done);
+        }
         let movesets = if is_scenario { self.of_scenario()? } else { vec![self.of_sheet()?] };
         match (self.format, self.links) {
             (Format::Csv, false) => terminal::write(&attacks_csv(&movesets, is_scenario))?,
@@ -88,7 +117,43 @@ impl Arguments {
         self.links || self.format == Format::Table
     }
 
-    fn of_scenario(&self) -> Result<Vec<Moveset>, Error> {
+    fn show_answers(&self) -> Result<(), Error> {
+        let (scenario, build) = self.scenario()?;
+        let (rules, tick_hz) = (&build.rules, scenario.tick_hz);
+        let radii_um = Side::BOTH.map(|side| rules.fighter(side).radius_um);
+        let fits_um = radii_um[0] + radii_um[1]
+            ..=2 * (rules.arena_radius_um() - radii_um[0].max(radii_um[1]));
+        if self.distance.is_some_and(|distance_um| !fits_um.contains(&distance_um)) {
+            let [least, most] = [fits_um.start(), fits_um.end()].map(|&um| f64::from(um) / 1e6);
+            return Err(Error::Input(format!(
+                "--distance: the fighters would stand inside each other or the wall. Give {least} to {most}"
+            )));
+        }
+        let begin = |file| Draft::begin(file, Product::Page, &scenario.files);
+        let draft = self.html.as_deref().map(begin).transpose()?;
+        let all = sparring_frames::answers_to_enemy(rules, self.distance);
+        if let Some(draft) = draft {
+            let reaction_ticks = Thresholds::new(&scenario.measure, tick_hz).reaction as u32;
+            let page = sparring_frames::answers_page(
+                &scenario.name,
+                &all,
+                tick_hz,
+                reaction_ticks,
+                &scenario.warnings,
+            );
+            draft.finish_with(page.as_bytes())?;
+        }
+        match (self.format, &self.html) {
+            (Format::Csv, _) => terminal::write(&answers::csv(&all, tick_hz)),
+            (Format::Table, file) => {
+                let place =
+                    file.as_ref().map(|file| format!("\n\nThe charts are in {}", file.display()));
+                terminal::print(answers::tables(&all, tick_hz) + &place.unwrap_or_default())
+            }
+        }
+    }
+
+    fn scenario(&self) -> Result<(Scenario, Build), Error> {
         if !self.columns.is_empty() || self.tab.is_some() || self.frame_rate.is_some() {
             return Err(Error::Input(format!(
                 "{} is a scenario, and --column, --tab and --frame-rate are for a sheet. Write them in its `sheet` table",
@@ -105,6 +170,12 @@ impl Arguments {
                 names.join("`, `")
             ))
         })?;
+        let build = build.clone();
+        Ok((scenario, build))
+    }
+
+    fn of_scenario(&self) -> Result<Vec<Moveset>, Error> {
+        let (scenario, build) = self.scenario()?;
         let sides =
             [(Fighter::Enemy, Side::Enemy, "enemy"), (Fighter::Player, Side::Player, "player")];
         let sides = sides.into_iter().filter(|side| self.fighter.is_none_or(|only| only == side.0));
@@ -149,7 +220,15 @@ impl Moveset {
 }
 
 fn attacks_csv(movesets: &[Moveset], is_scenario: bool) -> Vec<u8> {
-    let more = ["fighter", "startup", "punish_on_miss", "punish_on_block", "staggers"];
+    let more = [
+        "fighter",
+        "startup",
+        "punish_on_miss",
+        "punish_on_block",
+        "staggers",
+        "extra_hold",
+        "uses_to_break",
+    ];
     let more = more.into_iter().filter(|_| is_scenario);
     let mut table = Table::new(["move", "total", "on_hit", "on_block"].into_iter().chain(more));
     for moveset in movesets {
@@ -159,6 +238,7 @@ fn attacks_csv(movesets: &[Moveset], is_scenario: bool) -> Vec<u8> {
             if let Some(fighter) = moveset.fighter {
                 table.text(fighter).number(attack.startup).number(attack.punish_on_miss);
                 table.optional(attack.punish_on_block).number(u8::from(attack.staggers));
+                table.number(attack.extra_hold).optional(attack.uses_to_break);
             }
             table.end_row();
         }
@@ -182,7 +262,9 @@ const UNKNOWN: &str = "–";
 
 fn attacks_table(moveset: &Moveset) -> String {
     let header = ["move", "startup", "total", "on hit", "on block"];
+    let has_stance = moveset.attacks.iter().any(|it| it.uses_to_break.is_some());
     let more = ["punish\non miss", "punish\non block", "true combos"];
+    let more = more.into_iter().chain(has_stance.then_some("uses to\nbreak stance"));
     let mut table = terminal::table(header.into_iter().chain(more), 1);
     let advantage = |ticks: Option<i32>| match ticks {
         None => UNKNOWN.into(),
@@ -198,10 +280,16 @@ fn attacks_table(moveset: &Moveset) -> String {
             let linked = moveset.attacks.iter().zip(links).filter(|(_, links)| **links);
             linked.map(|(next, _)| next.name.as_str()).collect::<Vec<_>>()
         });
-        table.add_row([
+        let held = |least: String, ticks: u32| match attack.extra_hold {
+            0 => least,
+            extra => format!("{least}–{}", ticks + extra),
+        };
+        let breaks =
+            has_stance.then(|| attack.uses_to_break.map_or(UNKNOWN.into(), |it| it.to_string()));
+        let cells = [
             attack.name.clone(),
-            attack.startup.to_string(),
-            length(Some(attack.total)),
+            held(attack.startup.to_string(), attack.startup),
+            held(length(Some(attack.total)), attack.total),
             advantage(attack.on_hit) + if needs_poise_broken(attack) { "*" } else { "" },
             advantage(attack.on_block),
             length(Some(attack.punish_on_miss)),
@@ -209,7 +297,8 @@ fn attacks_table(moveset: &Moveset) -> String {
             combos.map_or(UNKNOWN.into(), |names| {
                 names.chunks(4).map(|line| line.join(", ")).collect::<Vec<_>>().join(",\n")
             }),
-        ]);
+        ];
+        table.add_row(cells.into_iter().chain(breaks));
     }
     let note =
         "\n* Only once the defender staggers, which this attack alone does not make them do.";
