@@ -131,6 +131,20 @@ fn nothing_that_only_helps_the_player_lowers_its_wins() {
     let helps = [
         ("player.health", "115"),
         ("player.stamina", "130"),
+        ("player.input_buffer", "200ms"),
+        ("player.stagger_immunity", "2s"),
+        ("enemy.stance", "{ full = 150, drain = 10, delay = '3s' }"),
+        ("player.moves.heavy", "{ hold = ['0ms', '500ms'], charged_damage = 1.3 }"),
+        ("player.moves.jump", "{ active = '450ms', invulnerable = 'active', clears = 'low' }"),
+        ("player.moves.light", "{ bonus_when = 'from_behind', bonus_damage = 1.5 }"),
+        (
+            "player.moves.stab",
+            "{ only = 'from_behind', windup = '300ms', recovery = '600ms', damage = 26, reach = 1.5, stamina = 15 }",
+        ),
+        (
+            "player.moves.counter",
+            "{ only = 'after_block', windup = '400ms', recovery = '500ms', damage = 20, reach = 2.2, stamina = 18 }",
+        ),
         ("player.moves.light.damage", "14"),
         ("player.moves.heavy.damage", "27"),
         ("player.moves.roll.active", "550ms"),

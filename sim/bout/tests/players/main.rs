@@ -4,6 +4,7 @@
 mod copy;
 mod eyes;
 mod fights;
+mod mechanics;
 mod people;
 mod skill;
 

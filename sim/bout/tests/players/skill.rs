@@ -132,6 +132,17 @@ fn every_hit_has_a_reason_and_a_fault_shows_under_its_own() {
 }
 
 #[test]
+fn a_roll_that_waits_in_the_buffer_behind_an_attack_does_not_hide_the_greed() {
+    let [plain, buffered] = ["0ms", "300ms"].map(|buffer| {
+        let encounter = load(EVEN_FIGHT, &[("player.input_buffer", buffer)]);
+        let mut watcher = Watcher(unstable::parts(&encounter).rules(0), Habits::default());
+        play(&encounter, "skilled", 128, &mut watcher);
+        watcher.1.share_of(Reason::Greedy)
+    });
+    assert!(plain > 0.3 && (plain - buffered).abs() < 0.06, "{plain} and then {buffered}");
+}
+
+#[test]
 fn a_swing_that_lands_before_it_can_be_seen_is_never_blamed_on_greed() {
     let lines = format!(
         r#"{FIGHTERS}guard.fairness = false

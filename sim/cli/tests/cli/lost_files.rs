@@ -29,7 +29,8 @@ const FOLDER_WRITERS: [&str; 17] = [
 ];
 
 /// Each way to write one file.
-const FILE_WRITERS: [&str; 6] = [
+const FILE_WRITERS: [&str; 7] = [
+    "frames game.toml --html",
     "baseline game.toml --out",
     "record game.toml --out",
     "replay game.toml --events",
@@ -41,8 +42,8 @@ const FILE_WRITERS: [&str; 6] = [
 /// These write in a folder that they take with no flag, and each has a test below.
 const WRITERS_IN_PLACE: [&str; 2] = ["report", "init"];
 /// These take no path to write to. `runtime install` writes only in sparring's own cache.
-const READERS: [&str; 6] =
-    ["check", "frames", "model inspect", "model eval", "runtime install", "completions"];
+const READERS: [&str; 5] =
+    ["check", "model inspect", "model eval", "runtime install", "completions"];
 const FLAGS_THAT_READ: [&str; 7] =
     ["--model", "--baseline", "--baseline-model", "--limits", "--scenario", "--from", "--obs"];
 

@@ -17,6 +17,7 @@ mod gate_trust;
 #[cfg(unix)]
 mod lost_files;
 #[cfg(target_os = "linux")]
+mod mechanics;
 mod mishaps;
 mod models;
 mod network;

@@ -62,7 +62,8 @@ fn any_accepted_values_play_to_the_end() {
         &["novice", "expert", "parrier", "blocker", "kiter", "fast", "heavy"],
         cases,
     );
-    for name in ["normal", "skirmisher", "scripted"] {
+    play_extremes("champion", &["novice", "expert"], cases / 2);
+    for name in ["normal", "skirmisher", "scripted", "deflect"] {
         play_extremes(name, &["novice", "expert"], cases / 8);
     }
 }
