@@ -116,7 +116,7 @@ impl Situation<'_> {
         self.illegality(id, start_tick).or_else(|| self.unfairness(id, start_tick, waives))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn illegality(&self, id: MoveId, start_tick: u32) -> Option<Rule> {
         let (definition, body) =
             (self.rules.move_of(Side::Enemy, id), self.state.body(Side::Enemy));
@@ -148,8 +148,7 @@ impl Situation<'_> {
         } else if applies(Rule::FreeToAnswer)
             && !player.is_free()
             && player.free_tick > start_tick
-            && start_tick + definition.soonest_impact_ticks()
-                < self.player_protected_tick(definition).saturating_add(guard.answer_ticks)
+            && !self.player_is_protected_in_time(definition, start_tick)
         {
             Some(Rule::FreeToAnswer)
         } else if applies(Rule::Grace)
@@ -194,17 +193,19 @@ impl Situation<'_> {
         })
     }
 
-    /// The first tick on which an evasion, begun as soon as the player's move or stun allows, protects.
-    fn player_protected_tick(&self, attack: &Move) -> u32 {
+    /// Whether an evasion, begun as soon as the player's move or stun allows, protects with time to
+    /// spare. A player with none has only to be free by then.
+    fn player_is_protected_in_time(&self, attack: &Move, start_tick: u32) -> bool {
         let (rules, player) = (self.rules, self.state.body(Side::Player));
-        let protected = self.answers_to(attack).map(|id| {
+        let impact_tick = start_tick + attack.soonest_impact_ticks();
+        let is_in_time = |tick: u32| tick.saturating_add(self.guard.answer_ticks) <= impact_tick;
+        let mut has_none = true;
+        self.answers_to(attack).any(|id| {
+            has_none = false;
             let opening_tick = self.state.opening_tick(rules, Side::Player, id);
-            opening_tick.saturating_add(rules.move_of(Side::Player, id).protection().start)
-        });
-        protected.min().unwrap_or(if player.activity == Activity::Dead {
-            u32::MAX
-        } else {
-            player.free_tick
-        })
+            is_in_time(
+                opening_tick.saturating_add(rules.move_of(Side::Player, id).protection().start),
+            )
+        }) || (has_none && player.activity != Activity::Dead && is_in_time(player.free_tick))
     }
 }

@@ -135,9 +135,7 @@ impl Senses<'_> {
                     / f64::from(self.behaviour.tick_hz)
             }
             Reading::SinceMove(id) => self.seconds_since(memory.move_start_ticks[id.index()]),
-            Reading::Ready(id) => {
-                f64::from(self.situation().illegality(id, state.tick()).is_none())
-            }
+            Reading::Ready(id) => f64::from(self.is_ready(id)),
             Reading::Using(id) => f64::from(state.body(Side::Enemy).current_move() == Some(id)),
             Reading::InPhase(phase) => f64::from(memory.phase == usize::from(phase)),
             Reading::Inside(region) => {
@@ -145,6 +143,12 @@ impl Senses<'_> {
             }
             Reading::Perceived(_) => 0.0,
         }
+    }
+
+    /// A call of its own, or every reading would pay for the registers that it needs.
+    #[inline(never)]
+    fn is_ready(&self, id: MoveId) -> bool {
+        self.situation().illegality(id, self.state.tick()).is_none()
     }
 
     #[inline]

@@ -36,8 +36,10 @@ pub(crate) struct Own {
     limit_tick: u32,
     point: Point,
     commands: [Command; 2],
-    /// The commands that carry over from the last tick.
-    held: [Command; 2],
+    /// Whether those are other than the ones that carried over from the last tick.
+    have_commands_changed: bool,
+    /// The player's [`wake_tick`](Player::wake_tick), which each tick reads twice.
+    player_tick: u32,
     /// The events of the last tick that was stepped, and the state's tick after it.
     events: Events,
     events_tick: u32,
@@ -65,6 +67,15 @@ enum Point {
     Failed,
 }
 
+impl Own {
+    /// Each side is given at most one command a tick.
+    #[inline(always)]
+    fn give(&mut self, side: Side, command: Command) {
+        self.have_commands_changed |= self.commands[side as usize] != command;
+        self.commands[side as usize] = command;
+    }
+}
+
 impl<'a> Play<'a> {
     pub fn new(
         parts: &'a Parts,
@@ -84,7 +95,8 @@ impl<'a> Play<'a> {
             limit_tick: parts.scenario.time_limit_ticks,
             point: Point::Start,
             commands: [Command::Stand; 2],
-            held: [Command::Stand; 2],
+            have_commands_changed: false,
+            player_tick: player.wake_tick(),
             events: Events::new(),
             events_tick: 0,
             policy: 0,
@@ -151,7 +163,8 @@ impl<'a> Play<'a> {
             Point::Failed => return Err(own.failure.clone().expect("a failure is kept")),
         };
         observer.turn_ended(&self.own.state, &self.enemy);
-        (self.own.commands[Side::Enemy as usize], self.own.point) = (command, Point::Thought);
+        self.own.give(Side::Enemy, command);
+        self.own.point = Point::Thought;
         Ok(false)
     }
 
@@ -191,7 +204,7 @@ impl<'a> Play<'a> {
         let (rules, own) = (self.rules, &mut self.own);
         debug_assert!(own.point == Point::Thought, "the enemy thinks first");
         let tick = own.state.tick();
-        if tick >= self.player.wake_tick() {
+        if tick >= own.player_tick {
             let command = match (self.orders, &mut self.player) {
                 (Some(orders), Player::Person(person)) => {
                     match orders::follow(self.parts, orders, person, rules, &own.state) {
@@ -209,16 +222,17 @@ impl<'a> Play<'a> {
                     None => return false,
                 },
             };
-            own.commands[Side::Player as usize] = command;
+            own.give(Side::Player, command);
+            own.player_tick = self.player.wake_tick();
             if let Player::Person(person) = &self.player {
                 observer.player_thought(&own.state, person);
             }
         }
-        if own.commands != own.held {
+        if std::mem::take(&mut own.have_commands_changed) {
             observer.commands_changed(&own.state, own.commands);
         }
 
-        let wake_tick = self.player.wake_tick().min(self.enemy.wake_tick());
+        let wake_tick = own.player_tick.min(self.enemy.wake_tick());
         let until_tick = wake_tick.clamp(tick + 1, own.limit_tick);
         if !O::SEES_EVERY_TICK {
             own.state.coast(rules, own.commands, until_tick);
@@ -229,11 +243,14 @@ impl<'a> Play<'a> {
             observer.stepped(&own.state, own.commands, &own.events);
             own.commands = own.commands.map(Command::held);
             self.player.notice(rules, &own.state, &own.events);
+            own.player_tick = self.player.wake_tick();
             if let Player::Person(person) = &self.player {
-                person.reasons().iter().for_each(|&(strike, why)| observer.explained(strike, why));
+                for &(strike, why) in person.reasons() {
+                    observer.explained(strike, why);
+                }
             }
         }
-        (own.held, own.point) = (own.commands, Point::Start);
+        own.point = Point::Start;
         true
     }
 

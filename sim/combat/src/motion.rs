@@ -1,9 +1,9 @@
 //! Bodies travelling, meeting the wall and each other, and turning.
 
 use crate::arithmetic::Divisor;
-use crate::{Body, Rules, Side, State, Vector, limits};
+use crate::{Angle, Body, Rules, Side, State, Vector, limits};
 
-/// [`Angle`](crate::Angle) units in a radian, rounded up.
+/// [`Angle`] units in a radian, rounded up.
 const ANGLE_PER_RADIAN: i64 = 10_431;
 /// Twice the worst error of [`Vector::direction`], in the same units.
 const DIRECTION_ERROR: i64 = 24;
@@ -135,7 +135,7 @@ impl State {
         }
         // A tick turns the line by under 30°, and such an angle is under 1.05 times its sine.
         let nearest_squared = contact_um * (contact_um - drift_um) / 16 * 15;
-        if self.both_catch_up(swept + PARTING_ERROR_UM * contact_um, nearest_squared, ticks) {
+        if self.turn_surely(swept + PARTING_ERROR_UM * contact_um, nearest_squared, ticks) {
             self.turn_bodies(ticks);
         } else {
             for offset in offsets {
@@ -174,23 +174,29 @@ impl State {
     }
 
     /// Whether one turn toward the last bearing ends as a turn on each tick would. It does if the
-    /// bearing stands still, or if each body that turns at all is sure to have caught up with it.
+    /// bearing stands still, or if each body that turns at all is sure either to have caught up with
+    /// it or never to.
     #[inline]
     fn turns_are_foreseen(&self, path: &Path, ticks: u32) -> bool {
-        (path.drift == Vector::ZERO) | self.both_catch_up(path.swept, path.nearest_squared, ticks)
+        (path.drift == Vector::ZERO) | self.turn_surely(path.swept, path.nearest_squared, ticks)
     }
 
     /// For a bearing that turns by at most `swept / nearest_squared` radians a tick.
     #[inline]
-    fn both_catch_up(&self, swept: i64, nearest_squared: i64, ticks: u32) -> bool {
+    fn turn_surely(&self, swept: i64, nearest_squared: i64, ticks: u32) -> bool {
         let outrun = i128::from(swept) * i128::from(ANGLE_PER_RADIAN * i64::from(ticks));
-        let catches_up = |side: Side| {
+        let is_sure = |side: Side| {
             let turn_per_tick = i64::from(self.body(side).turn_per_tick);
             let lag = i64::from(self.relative_bearing(side).magnitude());
-            let spare = (turn_per_tick - DIRECTION_ERROR) * i64::from(ticks) - lag;
+            let to_catch_up = (turn_per_tick - DIRECTION_ERROR) * i64::from(ticks) - lag;
+            // To trail all the way, the bearing must neither come within reach nor cross its back.
+            let to_trail = (lag - turn_per_tick * i64::from(ticks))
+                .min(i64::from(Angle::HALF.0) - lag)
+                - DIRECTION_ERROR;
+            let spare = to_catch_up.max(to_trail);
             (turn_per_tick == 0) | (outrun <= i128::from(spare) * i128::from(nearest_squared))
         };
-        catches_up(Side::Player) & catches_up(Side::Enemy)
+        is_sure(Side::Player) & is_sure(Side::Enemy)
     }
 
     #[inline(always)]

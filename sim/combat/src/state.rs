@@ -111,8 +111,17 @@ impl State {
     }
 
     /// The first tick on which the fighter's present move or stun, and any hit-stop, let this move start.
-    #[inline]
+    #[inline(always)]
     pub fn opening_tick(&self, rules: &Rules, side: Side, id: MoveId) -> u32 {
+        if self.body(side).is_free() {
+            self.thaw_tick()
+        } else {
+            self.opening_tick_if_busy(rules, side, id)
+        }
+    }
+
+    #[inline]
+    fn opening_tick_if_busy(&self, rules: &Rules, side: Side, id: MoveId) -> u32 {
         let (body, now) = (self.body(side), self.thaw_tick());
         match body.activity {
             Activity::Free | Activity::Blocking => now,
@@ -159,7 +168,7 @@ impl State {
     }
 
     /// What would keep this move from starting on the next tick, if anything.
-    #[inline]
+    #[inline(always)]
     pub fn hindrance(&self, rules: &Rules, side: Side, id: MoveId) -> Option<Hindrance> {
         let (body, definition) = (self.body(side), rules.move_of(side, id));
         if self.is_frozen() {
