@@ -157,28 +157,25 @@ impl Eyes {
             self.see_swing(scene);
         }
         let (mut staggered_by, mut was_parried, mut hit_stop) = (None, false, None);
+        // Each arm is a call that is not inlined. Or the compiler prepares for them all, on every tick.
         for event in events {
-            let event_tick = self.clock.own_tick(event.tick);
             match (event.side, event.kind) {
                 (Side::Enemy, EventKind::MoveStarted(_)) => self.start_tick = event.tick,
                 (Side::Enemy, EventKind::Cue(id)) => self.see_cue(scene, id, tick, memory),
                 (Side::Enemy, EventKind::Held(_)) => self.see_hold(),
                 (Side::Enemy, EventKind::Released(_)) => self.see_release(scene, tick),
-                (Side::Enemy, EventKind::MoveEnded(_)) => self.see_end(scene, event_tick),
+                (Side::Enemy, EventKind::MoveEnded(_)) => self.see_end(scene, event.tick),
                 (Side::Enemy, EventKind::Launched(id) | EventKind::ProjectileEnded(id)) => {
                     self.see_hazard(scene, id, event.kind, tick);
                 }
                 (Side::Enemy, EventKind::ControlRegained) => {
-                    self.send_quietly(scene, event_tick, SightKind::Recovered);
+                    self.send_quietly(scene, self.clock.own_tick(event.tick), SightKind::Recovered);
                 }
                 (Side::Enemy, EventKind::Struck { strike, contact, damage_milli }) => {
-                    let blow = self.blow(scene, strike, contact, damage_milli);
-                    was_parried |= contact == Contact::Parried && blow.is_melee;
-                    self.send_quietly(scene, tick, SightKind::Felt(blow));
+                    was_parried |= self.feel_blow(scene, tick, strike, contact, damage_milli);
                 }
                 (Side::Player, EventKind::Struck { strike, contact, damage_milli }) => {
-                    let landing = self.landing(scene, strike.move_id, contact, damage_milli);
-                    self.send_quietly(scene, tick, SightKind::Landed(landing));
+                    self.see_landing(scene, tick, strike.move_id, contact, damage_milli);
                     staggered_by = Some(strike.move_id);
                 }
                 (Side::Player, EventKind::StatusPulse(_, damage_milli)) => {
@@ -217,14 +214,23 @@ impl Eyes {
         character.seconds(self.clock.cue_tick(strike, cue_ticks))
     }
 
-    fn blow(&self, scene: &Scene<'_>, id: StrikeId, contact: Contact, damage_milli: i32) -> Blow {
+    /// True for a swing that was parried.
+    #[inline(never)]
+    fn feel_blow(
+        &mut self,
+        scene: &Scene<'_>,
+        tick: u32,
+        id: StrikeId,
+        contact: Contact,
+        damage_milli: i32,
+    ) -> bool {
         let strike = scene.rules.strike_of(Side::Enemy, id);
         let strain = scene.rules.fighter(Side::Player).stance.map_or(0.0, |stance| {
             let share = f64::from(stance.blocking_permille) / 1e3;
             share * f64::from(strike.stance_damage_milli) / f64::from(stance.full_milli)
         });
         let is_blocked = contact == Contact::Blocked;
-        Blow {
+        let blow = Blow {
             look: id.move_id,
             index: id.index,
             cue_at: self.cue_at(scene.character, scene.rules, id),
@@ -234,32 +240,38 @@ impl Eyes {
             strain: if is_blocked { strain } else { 0.0 },
             is_melee: !strike.is_launched(),
             footing: scene.footing,
-        }
+        };
+        self.send_quietly(scene, tick, SightKind::Felt(blow));
+        contact == Contact::Parried && blow.is_melee
     }
 
-    fn landing(
-        &self,
+    #[inline(never)]
+    fn see_landing(
+        &mut self,
         scene: &Scene<'_>,
+        tick: u32,
         by: MoveId,
         contact: Contact,
         damage_milli: i32,
-    ) -> Landing {
+    ) {
         let (enemy, fighter) = (scene.state.body(Side::Enemy), scene.rules.fighter(Side::Enemy));
         let is_unmoved = match self.was_reeling {
             true => !fighter.stun_restarts,
             false => enemy.is_immune_to_stagger(fighter, scene.state.thaw_tick() - 1),
         };
-        Landing {
+        let landing = Landing {
             by,
             damage: points(damage_milli),
             was_reeling: self.was_reeling,
             was_shrugged_off: contact == Contact::Hit && is_unmoved,
             was_on_the_floor: contact == Contact::Dodged && self.was_reeling,
-        }
+        };
+        self.send_quietly(scene, tick, SightKind::Landed(landing));
     }
 
     /// The fight stands still, and what was on its way to the mind does not.
     #[cold]
+    #[inline(never)]
     fn see_through_hit_stop(&mut self, scene: &Scene<'_>, ticks: u32) {
         let (character, tick) = (scene.character, scene.state.tick());
         let now = character.seconds(self.clock.own_tick(tick));
@@ -273,6 +285,7 @@ impl Eyes {
         }
     }
 
+    #[inline(never)]
     fn see_cue(&mut self, scene: &Scene<'_>, id: MoveId, tick: u32, memory: &Memory) {
         let tempo = memory.tempo_of(id);
         self.showings[tempo] += 1;
@@ -299,6 +312,7 @@ impl Eyes {
     }
 
     #[cold]
+    #[inline(never)]
     fn see_release(&mut self, scene: &Scene<'_>, tick: u32) {
         let Some(shown) = self.shown else { return };
         let hold_tick = scene.rules.move_of(Side::Enemy, shown.id).hold.map_or(0, |it| it.tick);
@@ -307,6 +321,7 @@ impl Eyes {
         self.await_strike(scene, Shown { zero_tick: tick - hold_tick, ..shown });
     }
 
+    #[inline(never)]
     fn see_hazard(&mut self, scene: &Scene<'_>, id: StrikeId, event: EventKind, tick: u32) {
         let shape = shape_of(scene.rules.strike_of(Side::Enemy, id), scene.character);
         let lying = scene.state.projectiles(Side::Enemy).iter().find(|it| it.strike == id);
@@ -343,7 +358,9 @@ impl Eyes {
         self.await_strike(scene, Shown { next_strike: index + 1, ..shown });
     }
 
-    fn see_end(&mut self, scene: &Scene<'_>, tick: u32) {
+    #[inline(never)]
+    fn see_end(&mut self, scene: &Scene<'_>, duel_tick: u32) {
+        let tick = self.clock.own_tick(duel_tick);
         self.swing_tick = u32::MAX;
         if let Some(shown) = self.shown.take() {
             let total_ticks = scene.rules.move_of(Side::Enemy, shown.id).total_ticks();

@@ -52,6 +52,8 @@ pub(crate) struct Weapon {
     pub damage: f64,
     /// The share of its usual hits that it should make on a moving target, for its arc and tracking.
     pub aim: f64,
+    /// How far from its facing the enemy can be as it starts, for its arc and tracking.
+    pub slack_degrees: f64,
     pub poise_damage: f64,
     pub stance_damage: f64,
     /// When its damage, and its poise and stance damage, are multiplied, and by what.
@@ -142,6 +144,8 @@ pub(crate) struct Kit {
     pub seconds_per_stamina: f64,
     pub stamina_delay: f64,
     pub block_damage: f64,
+    /// How long it takes to turn, outside a move.
+    pub seconds_per_degree: f64,
     pub walk_speed: f64,
     /// Its running speed, or its walking speed if it never runs.
     pub top_speed: f64,
@@ -228,6 +232,7 @@ impl Kit {
             seconds_per_stamina,
             stamina_delay: sizer.seconds(me.stamina_delay_ticks),
             block_damage: f64::from(me.block_damage_permille) / 1e3,
+            seconds_per_degree: 1.0 / (degrees_off(me.turn_per_tick) * tick_hz).max(1e-3),
             walk_speed: (metres(me.walk_um_per_tick) * tick_hz).max(1e-3),
             top_speed: (metres(top_um_per_tick) * tick_hz).max(1e-3),
             radius: metres(me.radius_um),

@@ -1,6 +1,6 @@
 //! The player's own body, which it knows at once. The rest of the state stays hidden behind this.
 
-use sparring_combat::{Activity, Body, MoveId, Occasions, Rules, Side, State, StatusId};
+use sparring_combat::{Activity, Angle, Body, MoveId, Occasions, Rules, Side, State, StatusId};
 
 use crate::Character;
 use crate::estimate::Bounded;
@@ -52,6 +52,11 @@ impl<'a> Me<'a> {
     #[inline]
     pub fn is_free(&self) -> bool {
         self.body().is_free()
+    }
+
+    #[inline]
+    pub fn facing(&self) -> Angle {
+        self.body().facing
     }
 
     #[inline]
@@ -132,7 +137,7 @@ impl<'a> Me<'a> {
         self.move_allowed_at(deed.id)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn move_allowed_at(&self, id: MoveId) -> f64 {
         let opening_tick = self.state.opening_tick(self.rules, Side::Player, id);
         let ready_tick = self.state.ready_tick(self.rules, Side::Player, id);

@@ -225,6 +225,7 @@ impl Player {
     }
 
     #[cold]
+    #[inline(never)]
     fn explain(&mut self, rules: &Rules, events: &[Event], footing: Footing, now: f64) {
         for event in events.iter().filter(|event| event.side == Side::Enemy) {
             let EventKind::Struck { strike, contact: Contact::Hit, .. } = event.kind else {

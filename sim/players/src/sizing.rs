@@ -13,6 +13,8 @@ const AIMED_DEGREES: f64 = 8.0;
 
 /// How fast an enemy that steps about is expected to cross the player's view.
 const DRIFT_DEGREES_PER_SECOND: f64 = 40.0;
+/// It sees the enemy late, so it cannot tell that it faces it more closely than this.
+const LEAST_SLACK_DEGREES: f64 = 30.0;
 
 pub(crate) struct Sizer<'a> {
     pub rules: &'a Rules,
@@ -157,10 +159,16 @@ impl Sizer<'_> {
             }
             _ => 0.0,
         };
+        let tracking_ticks = definition.tracking_ticks.min(first.window.start);
+        let tracking = self.seconds(tracking_ticks.saturating_sub(definition.tracking_from_tick));
+        let followed = degrees_off(definition.tracking_per_tick) * self.tick_hz;
+        let slack_degrees = match first.delivery {
+            Delivery::Melee { half_arc, .. } => degrees_off(half_arc) / 2.0 + followed * tracking,
+            Delivery::Hazard(hazard) if hazard.is_aimed || hazard.distance_um == 0 => 180.0,
+            _ => followed * tracking,
+        };
         let aim = match first.delivery {
             Delivery::Melee { half_arc, .. } => {
-                let tracking = self.seconds(definition.tracking_ticks.min(first.window.start));
-                let followed = degrees_off(definition.tracking_per_tick) * self.tick_hz;
                 let drift = DRIFT_DEGREES_PER_SECOND * self.seconds(first.window.start)
                     - followed.min(DRIFT_DEGREES_PER_SECOND) * tracking;
                 (degrees_off(half_arc) / drift.max(1e-3)).clamp(0.1, 1.0)
@@ -184,6 +192,7 @@ impl Sizer<'_> {
             flight_per_metre,
             fuse: self.seconds(first.delay_ticks()),
             aim,
+            slack_degrees: slack_degrees.max(LEAST_SLACK_DEGREES),
             damage: sum(|it| it.damage_milli) * scale(charge.damage_permille),
             poise_damage: sum(|it| it.poise_damage_milli) * scale(charge.poise_damage_permille),
             stance_damage: sum(|it| it.stance_damage_milli) * scale(charge.poise_damage_permille),

@@ -173,6 +173,8 @@ fn a_doubled_stagger_takes_clearly_more_damage() {
                 // Or a hit in the stagger would renew it, and hide its length.
                 ("enemy.hitstun_decay", "[1, 0]"),
                 ("enemy.health", "800"),
+                // A parry staggers too, for a time that does not change.
+                ("player.without", "parry, riposte"),
             ];
             let counts = Counts::of(&load(EVEN_FIGHT, &sets), bot, 64);
             counts.damage_in_staggers / counts.staggers

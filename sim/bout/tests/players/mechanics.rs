@@ -122,7 +122,7 @@ fn it_takes_a_strong_move_whenever_its_moment_comes() {
             &[("player.moves.roll.perfect", "200ms")],
             "player PerfectDodge",
         ),
-        ("follows = 'light'", &[("enemy.moves.slash.recovery", "2s")], "enemy starts slash"),
+        ("follows = 'light'", &[("ai.steps", "[{ wait = '1s' }]")], "player starts light"),
         ("only = 'from_behind'", &[("enemy.moves.slash.recovery", "2s")], "enemy starts slash"),
     ];
     for (need, sets, moment) in cases {
@@ -203,6 +203,28 @@ fn a_hazard_that_shows_in_time_seldom_hits_and_a_pool_is_not_stood_in() {
     let (blast, pool) = (hits("delay = '1500ms'"), hits("lasts = '4s', every = '400ms'"));
     // To stand in the pool would be ten hits.
     assert!(blast < 0.1 && pool < 3.5, "{blast} and {pool}");
+}
+
+#[test]
+fn it_starts_no_long_attack_under_a_blast_that_it_knows_is_coming() {
+    let geyser = "{ windup = '700ms', recovery = '1s', damage = 20, hazard = { aimed = true, delay = '1s' } }";
+    let sets = [
+        ("guard.fairness", "false"),
+        ("enemy.moves.geyser", geyser),
+        ("ai.steps", "[{ attack = 'geyser' }, { wait = ['500ms', '2s'] }]"),
+    ];
+    let hits = Tally::of("expert", &sets).per("geyser Hit", "enemy starts geyser");
+    assert!(hits < 0.1, "{hits}");
+}
+
+#[test]
+fn after_rolling_past_the_enemy_it_turns_before_it_swings() {
+    for bot in TIERS {
+        let tally =
+            Tally::of(bot, &[("player.without", "heavy"), ("enemy.moves.slash.recovery", "2s")]);
+        let hits = tally.per("light Hit", "player starts light");
+        assert!(hits > 0.9, "{bot} lands {hits}");
+    }
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::memory::Target;
 use crate::outlook::Outlook;
 use crate::picture::{Attack, Doing};
 use crate::sight::Reel;
-use crate::space::Point;
+use crate::space::{Point, degrees_off};
 use crate::{Intent, Luck};
 
 /// It aims to be this far inside an attack's range, since it judges distance late.
@@ -22,6 +22,8 @@ pub(super) const RANGE_MARGIN: f64 = 0.2;
 const HORIZON: f64 = 1.0;
 /// An attack that it has settled on is weighed again if it cannot start within this time of the plan.
 const RESOLVE_SECONDS: f64 = 0.15;
+/// It keeps this long in hand to leave a hazard that it knows is coming.
+const WAY_OUT_SECONDS: f64 = 0.5;
 /// Each time that this long passes with no damage dealt, a hit is worth as much again.
 const PATIENCE: f64 = 6.0;
 /// After this many times as long, even a poor attack is worth a try.
@@ -89,6 +91,7 @@ impl Resolve {
             && !weapon.deed.is_conditional
             && !it.enemy.is_blocking
             && it.range_and_gap(weapon).1 <= 0.0
+            && it.degrees_to_turn() <= weapon.slack_degrees
             && it.me.ready_at(&weapon.deed) <= now + 1e-6;
         holds.then(|| self.wager.start(weapon, now))
     }
@@ -99,6 +102,12 @@ impl Situation<'_> {
     #[inline]
     fn toward(&self) -> Point {
         (self.enemy.pose.place - self.me.place) * (1.0 / self.distance)
+    }
+
+    /// A roll past the enemy leaves the player with its back to it.
+    #[inline]
+    fn degrees_to_turn(&self) -> f64 {
+        degrees_off(self.bearing() - self.me.facing())
     }
 
     /// The distance from which the player means to use a weapon, and how much nearer it must get.
@@ -142,9 +151,10 @@ impl Learner {
         if !matches!(it.picture.doing, Doing::Nothing) {
             outlook.free_at += prospects.wishfulness;
         }
-        let mut best = None::<Opportunity>;
-        for place in 0..it.character.kit.weapons.len() {
-            if let Some(next) = self.weigh(it, prospects, &outlook, place)
+        let (mut best, off_degrees) = (None::<Opportunity>, it.degrees_to_turn());
+        for (place, weapon) in it.character.kit.weapons.iter().enumerate() {
+            if (!weapon.is_riposte || it.sees_an_opening())
+                && let Some(next) = self.weigh(it, prospects, &outlook, place, off_degrees)
                 && best.as_ref().is_none_or(|best| next.score > best.score)
             {
                 best = Some(next);
@@ -178,18 +188,20 @@ impl Learner {
         prospects: &Prospects,
         outlook: &Outlook<'_>,
         place: usize,
+        off_degrees: f64,
     ) -> Option<Opportunity> {
         let weapon = &it.character.kit.weapons[place];
         let (kit, deed, now) = (&it.character.kit, &weapon.deed, it.me.now);
         let is_reeling = matches!(it.picture.doing, Doing::Reeling { .. });
-        if weapon.is_riposte && !it.sees_an_opening() {
-            return None;
-        }
         let idle = (now - it.picture.dealt_at) * (1.0 / PATIENCE);
         if weapon.is_poor && idle < LAST_RESORT {
             return None;
         }
-        let ready_at = it.me.ready_at(deed);
+        let mut ready_at = it.me.ready_at(deed);
+        if off_degrees > weapon.slack_degrees {
+            let turning = (off_degrees - weapon.slack_degrees) * kit.seconds_per_degree;
+            ready_at = ready_at.at_least(it.me.free_at() + turning);
+        }
         if ready_at > now + HORIZON {
             return None;
         }
@@ -215,6 +227,12 @@ impl Learner {
             if it.is_threatened(place, now, start_at + deed.exposure) || it.is_bad_ground(place) {
                 return None;
             }
+        }
+        if let Some((zone, at)) = it.picture.coming_hazard
+            && (now..start_at + deed.exposure + WAY_OUT_SECONDS).contains(&at)
+            && zone.covers(it.me.place)
+        {
+            return None;
         }
         let is_floored = matches!(it.picture.doing, Doing::Reeling { manner: Reel::Floored, .. });
         if is_floored && it.memory.is_safe_on_the_floor && lands_at < outlook.free_at {

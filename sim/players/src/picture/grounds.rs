@@ -69,6 +69,7 @@ impl Picture {
             answer: None,
         };
         let until = sight.happened_at + shape.fuse + shape.span;
+        self.coming_hazard = None;
         self.grounds.push(Ground { id, centre, reach, until, blast: Some(blast) });
     }
 

@@ -120,6 +120,8 @@ pub(crate) struct Picture {
     /// Soonest first, near enough: in the order of their cues and strikes.
     pub threats: Vec<Threat>,
     pub grounds: Vec<Ground>,
+    /// Where a hazard that has yet to show could be laid, and when it should go off.
+    pub coming_hazard: Option<(Zone, f64)>,
     /// The luck of the last move or stagger, and the decisions made since.
     pub episode: Luck,
     pub decisions: u64,
@@ -159,6 +161,7 @@ impl Picture {
             aftermath: None,
             threats: Vec::with_capacity(MOST_THREATS),
             grounds: Vec::new(),
+            coming_hazard: None,
             episode: luck,
             decisions: 0,
             dealt_at: 0.0,
@@ -360,10 +363,13 @@ impl Picture {
         let is_before_release = lore.is_held() && watch.released_at.is_none();
         let is_timed_from_cue = watch.swings_seen == 0 && watch.released_at.is_none();
         let coming = lore.known_swings().iter().enumerate().skip(watch.swings_seen);
-        // A hazard that gives time to walk out of it is answered once it shows.
-        let coming =
-            coming.filter(|(_, it)| it.shape.ground == 0.0 || it.shape.fuse < character.reaction);
         for (index, swing) in coming.take(MOST_THREATS - first) {
+            // A hazard that gives time to walk out of it is answered once it shows.
+            if swing.shape.ground > 0.0 && swing.shape.fuse >= character.reaction {
+                let at = watch.expects(swing.delay.mean + swing.shape.fuse);
+                self.coming_hazard = Some((Zone::of(swing, lore, watch.origin, kit), at));
+                continue;
+            }
             // A person who has seen a long windup only a few times still expects a usual one.
             let haste =
                 (lore.windup() - USUAL_WINDUP).at_least(0.0) * 0.5 / (swing.delay.count + 0.5);

@@ -4,8 +4,8 @@ use super::{extending, rises};
 use crate::sandbox::{Sandbox, in_repository, model, scenario};
 
 #[test]
-fn the_boss_and_the_skirmisher_are_fair_fights_that_reward_skill() {
-    for name in ["boss", "skirmisher"] {
+fn the_bosses_and_the_skirmisher_are_fair_fights_that_reward_skill() {
+    for name in ["boss", "champion", "skirmisher"] {
         let sandbox = Sandbox::new();
         sandbox.play(name, 400, "out", &[]);
         let metric = |metric| sandbox.metric("out", metric);
@@ -27,6 +27,39 @@ fn the_boss_and_the_skirmisher_are_fair_fights_that_reward_skill() {
             assert_ne!(row["uses"], "0", "{name} {row:?}");
         }
     }
+}
+
+#[test]
+fn the_champion_and_the_deflect_duel_pass_the_budgets_and_use_all_their_moves() {
+    for name in ["champion", "deflect"] {
+        let sandbox = Sandbox::new();
+        sandbox.ok(&["gate", &scenario(name), "--duels=1024", "--out=out"]);
+        for row in sandbox.rows("out/moves.csv").iter().filter(|row| row["bot"] == "skilled") {
+            assert!(row["uses"].parse::<u32>().unwrap() >= 10, "{name} {row:?}");
+        }
+    }
+}
+
+#[test]
+fn the_champion_takes_a_skilled_player_several_tries() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["attempts", &scenario("champion"), "--bots=skilled", "--people=128", "--out=out"]);
+    let cleared = |attempt: usize| -> f64 {
+        sandbox.rows("out/attempts.csv")[attempt - 1]["cleared_share"].parse().unwrap()
+    };
+    assert!(cleared(3) < 0.5 && cleared(10) > 0.8, "{} and {}", cleared(3), cleared(10));
+}
+
+#[test]
+fn the_deflect_duel_is_won_by_posture() {
+    let sandbox = Sandbox::new();
+    sandbox.play("deflect", 256, "out", &["--bots", "skilled"]);
+    let kills = |filter| sandbox.total("out/moves.csv", "kills", &[filter]);
+    assert!(kills(("move", "deathblow")) > 0.95 * kills(("fighter", "player")));
+    // If a deflect put nothing on the enemy's posture, the same player would seldom win.
+    sandbox.play("deflect", 256, "off", &["--bots", "skilled", "--set", "enemy.stance.parried=0"]);
+    let [with, without] = ["out", "off"].map(|out| sandbox.metric(out, "player_win_rate")[0]);
+    assert!(with > without + 0.2, "{with} and {without}");
 }
 
 /// Swaps one part's steps for a move that nothing else makes, and looks for that move.
