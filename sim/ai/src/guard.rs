@@ -24,6 +24,9 @@ pub enum Rule {
     MinTelegraph,
     /// The player has been hit too often in a row.
     ConsecutiveHits,
+    /// In a group, it is not this enemy's turn. The director counts these apart, so it is not in [`ALL`](Self::ALL).
+    #[doc(hidden)]
+    Director,
 }
 
 impl Rule {
@@ -50,12 +53,13 @@ impl Rule {
             Self::Grace => "grace",
             Self::MinTelegraph => "min_telegraph",
             Self::ConsecutiveHits => "consecutive_hits",
+            Self::Director => "director",
         }
     }
 
     /// Whether it is a matter of fairness, which can be switched off or waived, and not of legality.
     pub fn is_fairness(self) -> bool {
-        !matches!(self, Self::Condition | Self::Cooldown | Self::Stamina)
+        !matches!(self, Self::Condition | Self::Cooldown | Self::Stamina | Self::Director)
     }
 }
 
@@ -113,7 +117,10 @@ impl Situation<'_> {
     /// The first rule that objects to this move starting on `start_tick`.
     #[inline]
     pub fn veto(&self, id: MoveId, start_tick: u32, waives: RuleSet) -> Option<Rule> {
-        self.illegality(id, start_tick).or_else(|| self.unfairness(id, start_tick, waives))
+        let is_refused = || self.memory.company.as_ref().is_some_and(|it| it.refuses(id));
+        self.illegality(id, start_tick)
+            .or_else(|| is_refused().then_some(Rule::Director))
+            .or_else(|| self.unfairness(id, start_tick, waives))
     }
 
     #[inline(always)]

@@ -11,6 +11,8 @@ pub mod bot;
 mod dice;
 mod enemy;
 pub mod expression;
+#[doc(hidden)]
+pub mod group;
 pub mod guard;
 pub mod policy;
 pub mod script;

@@ -8,6 +8,7 @@ use crate::Dice;
 use crate::behaviour::Behaviour;
 use crate::expression::Variable;
 use crate::expression::percepts::Percept;
+use crate::group::{Company, GroupFact};
 
 /// The time since something that has not happened: longer than any duel.
 const NEVER_SECONDS: f64 = 1e6;
@@ -22,6 +23,7 @@ pub(crate) enum Reading {
     PhaseTime,
     HitsInARow,
     SinceDodge,
+    Group(GroupFact),
     Fighter(Side, Fact),
     Number(u16),
     Timer(u16),
@@ -87,6 +89,8 @@ pub(crate) struct Memory {
     /// Hits in the present run, which [`Guard::hit_run_ticks`](crate::guard::Guard) without one ends.
     pub hits_in_a_row: u32,
     pub hit_run_end_tick: u32,
+    /// None in a duel.
+    pub company: Option<Box<Company>>,
 }
 
 impl Memory {
@@ -128,6 +132,7 @@ impl Senses<'_> {
                 self.seen_action_tick = self.seen_action_tick.max(memory.player_dodge_tick);
                 self.seconds_since(memory.player_dodge_tick)
             }
+            Reading::Group(fact) => self.group_fact(fact),
             Reading::Fighter(side, fact) => self.fact(side, fact),
             Reading::Number(cell) => memory.cells[usize::from(cell)],
             Reading::Timer(cell) => {
@@ -142,6 +147,24 @@ impl Senses<'_> {
                 f64::from(self.behaviour.regions[usize::from(region)].holds_player(state))
             }
             Reading::Perceived(_) => 0.0,
+        }
+    }
+
+    #[inline(never)]
+    fn group_fact(&self, fact: GroupFact) -> f64 {
+        let own = self.state.body(Side::Enemy);
+        let full_milli = self.rules.fighter(Side::Enemy).health_milli;
+        let alone = Company::alone(full_milli - own.health_milli, own.last_hit_tick);
+        let company = self.memory.company.as_deref().unwrap_or(&alone);
+        match fact {
+            GroupFact::Damage => f64::from(company.damage_milli) / f64::from(full_milli),
+            GroupFact::SinceDamage => self.seconds_since(company.damage_tick),
+            GroupFact::Time => {
+                company.target_tick.map_or(0.0, |tick| self.seconds_since(Some(tick)))
+            }
+            GroupFact::Friends => company.friends.into(),
+            GroupFact::Opponents => company.opponents.into(),
+            GroupFact::Attackers => company.attackers.into(),
         }
     }
 
@@ -267,6 +290,9 @@ pub(crate) fn distance_um(state: &State) -> f64 {
 /// How far a fighter could go in this direction before the wall.
 pub(crate) fn room_um(rules: &Rules, state: &State, side: Side, direction: Angle) -> f64 {
     let position = state.body(side).position;
+    if let Some(room) = rules.room() {
+        return room.room_um(position, direction, rules.fighter(side).radius_um).into();
+    }
     let limit = f64::from(rules.arena_radius_um() - rules.fighter(side).radius_um);
     let outward = position.dot(Vector::along(direction, UM_PER_METRE as i32)) as f64 / UM_PER_METRE;
     ((outward * outward + limit * limit - position.length_squared() as f64).max(0.0).sqrt()

@@ -2,7 +2,9 @@
 
 use std::ops::RangeInclusive;
 
+use sparring_bout::unstable::Scene;
 use sparring_bout::{Ending, Observer};
+use sparring_combat::group::{MOST_FIGHTERS, PLAYER};
 use sparring_combat::{Command, Contact, Event, EventKind, Side, State, StrikeId};
 use sparring_eval::metrics::{Reason, ReasonCounts};
 
@@ -24,6 +26,7 @@ pub(crate) struct Meetings {
 
 /// One use of a move, from its cue.
 struct Use {
+    seat: usize,
     start_tick: u32,
     seen_before: u32,
     has_hit: bool,
@@ -36,14 +39,14 @@ pub(crate) struct Diary {
     pub moves: Vec<Meetings>,
     /// Those of this attempt. A projectile can land after the next move has begun.
     uses: Vec<Use>,
-    /// When the enemy's latest move began.
-    start_tick: u32,
+    /// When each seat's latest move began. A duel's enemy has the first.
+    start_ticks: [u32; MOST_FIGHTERS],
 }
 
 impl Diary {
     pub fn new(enemy_moves: usize) -> Self {
         let moves = vec![Meetings::default(); enemy_moves];
-        Self { wins: Vec::new(), moves, uses: Vec::new(), start_tick: 0 }
+        Self { wins: Vec::new(), moves, uses: Vec::new(), start_ticks: [0; MOST_FIGHTERS] }
     }
 
     pub fn end_attempt(&mut self, ending: Ending) {
@@ -51,18 +54,31 @@ impl Diary {
         self.uses.clear();
     }
 
-    fn note(&mut self, event: &Event) {
+    fn note_reason(&mut self, seat: usize, strike: StrikeId, reason: Reason) {
+        if use_of(&mut self.uses, seat, strike)
+            .is_some_and(|it| it.seen_before >= FAMILIAR_SIGHTINGS)
+        {
+            self.moves[strike.move_id.index()].reasons.add(reason, 1);
+        }
+    }
+
+    fn note(&mut self, seat: usize, event: &Event) {
         match event.kind {
-            EventKind::MoveStarted(_) => self.start_tick = event.tick,
+            EventKind::MoveStarted(_) => self.start_ticks[seat] = event.tick,
             EventKind::Cue(id) => {
                 let meetings = &mut self.moves[id.index()];
                 let seen_before = meetings.sightings;
                 meetings.sightings += 1;
                 meetings.stages[stage_of(seen_before)].1 += 1;
-                self.uses.push(Use { start_tick: self.start_tick, seen_before, has_hit: false });
+                self.uses.push(Use {
+                    seat,
+                    start_tick: self.start_ticks[seat],
+                    seen_before,
+                    has_hit: false,
+                });
             }
             EventKind::Struck { strike, contact: Contact::Hit, .. } => {
-                if let Some(it) = use_of(&mut self.uses, strike).filter(|it| !it.has_hit) {
+                if let Some(it) = use_of(&mut self.uses, seat, strike).filter(|it| !it.has_hit) {
                     it.has_hit = true;
                     self.moves[strike.move_id.index()].stages[stage_of(it.seen_before)].0 += 1;
                 }
@@ -75,18 +91,29 @@ impl Diary {
 impl Observer for Diary {
     #[inline]
     fn stepped(&mut self, _state: &State, _commands: [Command; 2], events: &[Event]) {
-        events.iter().filter(|event| event.side == Side::Enemy).for_each(|event| self.note(event));
+        events
+            .iter()
+            .filter(|event| event.side == Side::Enemy)
+            .for_each(|event| self.note(0, event));
     }
 
     fn explained(&mut self, strike: StrikeId, reason: Reason) {
-        if use_of(&mut self.uses, strike).is_some_and(|it| it.seen_before >= FAMILIAR_SIGHTINGS) {
-            self.moves[strike.move_id.index()].reasons.add(reason, 1);
+        self.note_reason(0, strike, reason);
+    }
+
+    /// A move on an ally is no meeting, even if it catches the player.
+    fn clashed(&mut self, scene: &Scene<'_>) {
+        for event in scene.events.iter().filter(|it| scene.melee.target(it.seat) == Some(PLAYER)) {
+            scene.merged(event).iter().for_each(|merged| self.note(event.seat, merged));
+        }
+        for &(seat, strike, reason) in scene.reasons() {
+            self.note_reason(seat, scene.merged_strike(seat, strike), reason);
         }
     }
 }
 
-fn use_of(uses: &mut [Use], strike: StrikeId) -> Option<&mut Use> {
-    uses.iter_mut().rfind(|it| it.start_tick == strike.start_tick)
+fn use_of(uses: &mut [Use], seat: usize, strike: StrikeId) -> Option<&mut Use> {
+    uses.iter_mut().rfind(|it| (it.seat, it.start_tick) == (seat, strike.start_tick))
 }
 
 fn stage_of(seen_before: u32) -> usize {
@@ -128,7 +155,7 @@ mod tests {
         ];
         for (events, ending) in attempts.into_iter().zip([Ending::Draw, Ending::Win]) {
             for (tick, kind) in events {
-                diary.note(&Event::new(tick, Side::Enemy, kind));
+                diary.note(0, &Event::new(tick, Side::Enemy, kind));
             }
             diary.end_attempt(ending);
         }

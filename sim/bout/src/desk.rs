@@ -29,9 +29,9 @@ impl Scorers {
     pub fn answer(&mut self, bout: &mut Bout) -> Result<(), Error> {
         if !Arc::ptr_eq(&self.encounter.parts, &bout.cell.borrow_owner().parts) {
             let message = "these scorers are another encounter's. Use those of the bout's own";
-            return Err(bout.play().fault(message));
+            return Err(bout.fault(message));
         }
-        self.desks[bout.play().asked_policy()?].answer_alone(bout)
+        self.desks[bout.asked_policy()?].answer_alone(bout)
     }
 }
 
@@ -72,7 +72,7 @@ impl Desk {
     /// Answers a bout that has asked this policy, at once.
     #[inline]
     pub fn answer_alone(&mut self, bout: &mut Bout) -> Result<(), Error> {
-        bout.cell.with_dependent_mut(|_, play| play.answer_by(self.scorer.as_mut()))
+        bout.answer_by(self.scorer.as_mut())
     }
 
     /// Keeps a request for the next [`score`](Self::score).

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use sparring_ai::Dice;
+use sparring_combat::group::seats_in;
 use sparring_combat::{Command, Event, EventKind, MoveId, Rules, Side, State, StrikeId};
 
-use crate::play::Play;
+use crate::bout::Fight;
+use crate::group::Scene;
 use crate::{Bout, Observer};
 
 /// Moves go by name, so that adding a move that nobody uses changes no digest.
@@ -29,14 +31,22 @@ pub struct Digest {
 impl Digest {
     /// For a bout that has yet to advance. To follow a clone of the bout, clone this with it.
     pub fn new(bout: &Bout) -> Self {
-        let Play { parts, own, .. } = bout.play();
-        let keys = Arc::clone(&parts.move_keys[parts.scenario.bots[own.bot].build]);
+        let (parts, (bot, _)) = (bout.parts(), bout.key());
+        let keys = Arc::clone(&parts.move_keys[parts.scenario.bots[bot].build]);
         Self { keys, hash: Hash(0) }
     }
 
     /// The digest of the events so far and the bout's state. At the end it is the one in `duels.csv`.
     pub fn value(&self, bout: &Bout) -> u64 {
-        self.hash.finish(bout.state())
+        let mut hash = self.hash;
+        if let Fight::Group(play) = bout.fight() {
+            let melee = &play.own.melee;
+            for body in seats_in(melee.arrived()).map(|seat| melee.body(seat)) {
+                hash.add(pair(body.position.x, body.position.y));
+                hash.add(pair(body.health_milli, body.stamina_milli));
+            }
+        }
+        hash.finish(bout.state())
     }
 }
 
@@ -44,6 +54,15 @@ impl Observer for Digest {
     #[inline]
     fn stepped(&mut self, _: &State, _: [Command; 2], events: &[Event]) {
         events.iter().for_each(|event| self.hash.add_event(event, &self.keys));
+    }
+
+    /// What allies do shows in when they do it, and in how everyone ends.
+    fn clashed(&mut self, scene: &Scene<'_>) {
+        for event in scene.events {
+            self.hash
+                .add(u64::from(event.tick) << 32 | (event.seat as u64) << 16 | event.other as u64);
+            scene.merged(event).iter().for_each(|event| self.hash.add_event(event, &self.keys));
+        }
     }
 }
 
@@ -87,6 +106,8 @@ impl Hash {
             EventKind::PerfectDodge => (20, 0),
             EventKind::HitStop(ticks) => (21, ticks.into()),
             EventKind::PressKept(id) => (22, key(id)),
+            EventKind::Fell(amount) => (23, amount as u64),
+            EventKind::ZonePulse(zone, amount) => (24, pair(zone.into(), amount)),
             _ => unreachable!("every kind of event has a code"),
         };
         self.add(u64::from(event.tick) << 32 | (event.side as u64) << 16 | code);

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use sparring_combat::Rules;
+use sparring_combat::group::Roster;
 use sparring_policy::{EngineChoice, Model};
+use sparring_scenario::group::Group;
 use sparring_scenario::{Overrides, Scenario, Slot, Source};
 
 use crate::digest::MoveKeys;
@@ -134,6 +136,12 @@ impl Parts {
     /// Makes them ready to share among bouts.
     pub fn into_encounter(self) -> Encounter {
         Encounter { parts: Arc::new(self) }
+    }
+
+    /// For a fight of several, its kinds, and its fighters as the bot at this place meets them.
+    pub fn group_of(&self, bot: usize) -> Option<(&Group, &Roster)> {
+        let group = self.scenario.group.as_deref()?;
+        Some((group, &group.rosters[self.scenario.bots[bot].build]))
     }
 
     /// The rules under which the bot at this place plays.

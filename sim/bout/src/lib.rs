@@ -26,6 +26,7 @@ mod desk;
 mod digest;
 mod encounter;
 mod error;
+mod group;
 mod need;
 mod observer;
 mod orders;

@@ -1,7 +1,9 @@
 //! Why a bout has stopped.
 
 use sparring_ai::policy::Policy;
-use sparring_combat::{Activity, Event, Rules, Side, State};
+use sparring_combat::{Activity, Command, Event, Fighter, Rules, Side, State};
+
+use crate::encounter::Parts;
 
 /// What a bout needs before it can go on. Until it has that, it gives the same need again.
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +51,7 @@ impl<'a> Request<'a> {
 }
 
 /// The duel as it stands before the tick that needs a command. It hides nothing and is not delayed.
+/// Of a group, it has the player and the nearest enemy, to which the player is locked on.
 #[derive(Clone, Copy, Debug)]
 pub struct View<'a> {
     pub(crate) rules: &'a Rules,
@@ -77,7 +80,7 @@ impl<'a> View<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Ending {
-    /// The enemy died.
+    /// The enemy died, or all of them.
     Win,
     /// The player died.
     Loss,
@@ -95,5 +98,58 @@ impl Ending {
             [true, true] => Self::Draw,
             [false, false] => Self::Timeout,
         }
+    }
+}
+
+/// What is wrong with these scores as an answer, if anything.
+#[inline]
+pub(crate) fn check_scores(
+    parts: &Parts,
+    request: Request<'_>,
+    scores: &[f32],
+) -> Result<(), String> {
+    // NaN fails this comparison too. A score of −∞ is only an impossible action.
+    let are_sound =
+        scores.iter().fold(true, |are_sound, &logit| are_sound & (logit < f32::INFINITY));
+    if are_sound && scores.len() == request.policy.actions.len() {
+        Ok(())
+    } else {
+        Err(fault_of_scores(parts, request, scores))
+    }
+}
+
+#[cold]
+fn fault_of_scores(
+    parts: &Parts,
+    Request { place, policy, observation, .. }: Request<'_>,
+    scores: &[f32],
+) -> String {
+    let (name, actions, given) = (&policy.name, policy.actions.len(), scores.len());
+    if given != actions {
+        return format!(
+            "the policy `{name}` has {actions} actions, and the answer has {given}. Give one score for each action"
+        );
+    }
+    parts.scenario.slots[place]
+        .unsound_scores(&policy.features, observation, scores)
+        .unwrap_or_default()
+}
+
+/// The same for a press. `is_needed` is none for a bout that a bot plays.
+pub(crate) fn check_press(
+    is_needed: Option<bool>,
+    command: Command,
+    player: &Fighter,
+) -> Result<(), String> {
+    let moves = player.moves.len();
+    match (is_needed, command.started_move().map(|id| id.index())) {
+        (None, _) => Err("a bot plays this bout. To press, start one from `key.pressed()`".into()),
+        (Some(false), _) => {
+            Err("no command is needed now. Press once after each `Need::Player`".into())
+        }
+        (_, Some(place)) if place >= moves => Err(format!(
+            "the player has no move {place}. It has {moves}, which are numbered from 0"
+        )),
+        _ => Ok(()),
     }
 }

@@ -5,7 +5,11 @@ use sparring_ai::script::Hook;
 use sparring_combat::{Command, Event, State, StrikeId};
 use sparring_players::Reason;
 
+use crate::group::{Scene, Turn};
+
 /// Watches a bout. Within a tick, the calls come in the order in which they are listed here.
+///
+/// Of a group's fight, only `turn_begins` and `answered` are called, for each enemy and ally.
 pub trait Observer {
     /// Whether to step through the ticks in which nothing happens, and so to show them all.
     const SEES_EVERY_TICK: bool = false;
@@ -34,6 +38,19 @@ pub trait Observer {
     /// A stage of the enemy's turn has ended. No part of the stable API.
     #[doc(hidden)]
     fn lap(&mut self, _lap: Lap) {}
+
+    /// In a group: senses, targets, places and ways have been seen to. No part of the stable API.
+    #[doc(hidden)]
+    fn group_looked(&mut self) {}
+    /// In a group: one enemy or ally has thought. No part of the stable API.
+    #[doc(hidden)]
+    fn member_thought(&mut self, _turn: &Turn<'_>) {}
+    /// In a group: some orders have been given for the next tick. No part of the stable API.
+    #[doc(hidden)]
+    fn ordered(&mut self, _scene: &Scene<'_>) {}
+    /// In a group: a tick was played. None is left out. No part of the stable API.
+    #[doc(hidden)]
+    fn clashed(&mut self, _scene: &Scene<'_>) {}
 }
 
 /// The point that the enemy's turn has reached.
@@ -114,5 +131,25 @@ impl<First: Observer, Last: Observer> Observer for (&mut First, &mut Last) {
     fn lap(&mut self, lap: Lap) {
         self.0.lap(lap);
         self.1.lap(lap);
+    }
+
+    fn group_looked(&mut self) {
+        self.0.group_looked();
+        self.1.group_looked();
+    }
+
+    fn member_thought(&mut self, turn: &Turn<'_>) {
+        self.0.member_thought(turn);
+        self.1.member_thought(turn);
+    }
+
+    fn ordered(&mut self, scene: &Scene<'_>) {
+        self.0.ordered(scene);
+        self.1.ordered(scene);
+    }
+
+    fn clashed(&mut self, scene: &Scene<'_>) {
+        self.0.clashed(scene);
+        self.1.clashed(scene);
     }
 }

@@ -6,10 +6,12 @@ use sparring_ai::policy::Policy;
 use sparring_ai::script::ScriptError;
 use sparring_ai::{Enemy, Turn};
 use sparring_combat::{Command, Event, Events, Rules, Side, State};
+use sparring_players::Memory;
 use sparring_policy::Scorer;
 use sparring_scenario::Orders;
 
 use crate::encounter::Parts;
+use crate::need::{check_press, check_scores};
 use crate::observer::Lap;
 use crate::player::Player;
 use crate::scripts::ThreadScripts;
@@ -268,77 +270,47 @@ impl<'a> Play<'a> {
         Request { place: own.policy, policy, observation, legal: own.legal }
     }
 
-    /// The place of the policy whose scores are needed.
+    /// The place of the policy whose scores are needed, if any are.
     #[inline]
-    pub fn asked_policy(&self) -> Result<usize, Error> {
-        if self.own.point == Point::Asked {
-            return Ok(self.own.policy);
-        }
-        Err(self.fault("no scores are needed now. Answer once after each `Need::Policy`"))
+    pub fn asked_policy(&self) -> Option<usize> {
+        (self.own.point == Point::Asked).then_some(self.own.policy)
     }
 
     pub fn answer(&mut self, scores: &[f32]) -> Result<(), Error> {
-        let policy = &self.parts.scenario.behaviour.policies[self.asked_policy()?];
-        let (name, actions, given) = (&policy.name, policy.actions.len(), scores.len());
-        if given != actions {
-            return Err(self.fault(format_args!(
-                "the policy `{name}` has {actions} actions, and the answer has {given}. Give one score for each action"
-            )));
-        }
-        self.own.logits[..actions].copy_from_slice(scores);
-        self.accept(actions)
+        check_scores(self.parts, self.request(), scores).map_err(|it| self.fault(it))?;
+        self.own.logits[..scores.len()].copy_from_slice(scores);
+        self.own.point = Point::Answered;
+        Ok(())
     }
 
-    /// Has a scorer answer in place, which spares copying the observation and the scores.
     #[inline]
     pub fn answer_by(&mut self, scorer: &mut dyn Scorer) -> Result<(), Error> {
-        let policy = &self.parts.scenario.behaviour.policies[self.asked_policy()?];
+        let policy = &self.parts.scenario.behaviour.policies[self.own.policy];
         let (own, actions) = (&mut self.own, policy.actions.len());
         let observation = &own.observation[..policy.features.len()];
         scorer.score(observation, &[own.legal], &mut own.logits[..actions])?;
-        self.accept(actions)
-    }
-
-    #[inline]
-    fn accept(&mut self, actions: usize) -> Result<(), Error> {
-        let logits = &self.own.logits[..actions];
-        // NaN fails this comparison too. A score of −∞ is only an impossible action.
-        if !logits.iter().fold(true, |are_sound, &logit| are_sound & (logit < f32::INFINITY)) {
-            return Err(self.unsound_scores(logits));
-        }
+        check_scores(self.parts, self.request(), &self.own.logits[..actions])
+            .map_err(|it| self.fault(it))?;
         self.own.point = Point::Answered;
         Ok(())
     }
 
     pub fn press(&mut self, command: Command) -> Result<(), Error> {
-        if !matches!(self.player, Player::Pressed(_)) {
-            return Err(
-                self.fault("a bot plays this bout. To press, start one from `key.pressed()`")
-            );
-        }
-        if !matches!((self.own.point, &self.player), (Point::Thought, Player::Pressed(None))) {
-            return Err(
-                self.fault("no command is needed now. Press once after each `Need::Player`")
-            );
-        }
-        let moves = self.rules.fighter(Side::Player).moves.len();
-        if let Some(id) = command.started_move()
-            && id.index() >= moves
-        {
-            let place = id.index();
-            return Err(self.fault(format_args!(
-                "the player has no move {place}. It has {moves}, which are numbered from 0"
-            )));
-        }
+        let needs_one = self.own.point == Point::Thought;
+        let waiting = if let Player::Pressed(given) = &self.player {
+            Some(needs_one && given.is_none())
+        } else {
+            None
+        };
+        check_press(waiting, command, self.rules.fighter(Side::Player))
+            .map_err(|it| self.fault(it))?;
         self.player = Player::Pressed(Some(command));
         Ok(())
     }
 
-    #[cold]
-    fn unsound_scores(&self, logits: &[f32]) -> Error {
-        let Request { place, policy, observation, .. } = self.request();
-        let slot = &self.parts.scenario.slots[place];
-        self.fault(slot.unsound_scores(&policy.features, observation, logits).unwrap_or_default())
+    /// What its person takes away from the duel.
+    pub fn finish(&mut self) -> Option<Memory> {
+        if let Player::Person(person) = &mut self.player { Some(person.finish()) } else { None }
     }
 
     #[cold]
@@ -348,12 +320,8 @@ impl<'a> Play<'a> {
         self.own.failure.insert(failure).clone()
     }
 
-    /// An error that says where in which duel it arose.
     #[cold]
     pub fn fault(&self, message: impl Display) -> Error {
-        let Own { bot, duel, state, .. } = &self.own;
-        let (bot, tick) = (&self.parts.scenario.bots[*bot].name, state.tick());
-        let duel = practice::describe(*duel);
-        Error::input(format_args!("{message} (bot {bot}, {duel}, tick {tick})"))
+        practice::fault(self.parts, self.own.bot, self.own.duel, self.own.state.tick(), message)
     }
 }

@@ -1,9 +1,12 @@
 //! One person's attempts at a fight, from knowing nothing. Practice is the first few of them.
 
+use std::fmt::Display;
+
 use sparring_players::Memory;
 
+use crate::bout::either;
 use crate::desk::Desk;
-use crate::player::Player;
+use crate::encounter::Parts;
 use crate::start::Controls;
 use crate::{Bout, Encounter, Ending, Error, Need, Observer};
 
@@ -36,10 +39,8 @@ impl Career {
 
     /// Takes what they learned from an attempt.
     pub fn learn_from(&mut self, mut bout: Bout) {
-        self.memory = bout.cell.with_dependent_mut(|_, play| match &mut play.player {
-            Player::Person(person) => Some(person.finish()),
-            _ => None,
-        });
+        self.memory =
+            bout.cell.with_dependent_mut(|_, fight| either!(fight, play => play.finish()));
     }
 
     /// What they know, or none before their first attempt.
@@ -119,8 +120,21 @@ impl Career {
     }
 }
 
+/// An error that says where in which duel it arose.
+#[cold]
+pub(crate) fn fault(
+    parts: &Parts,
+    bot: usize,
+    duel: u64,
+    tick: u32,
+    message: impl Display,
+) -> Error {
+    let (bot, duel) = (&parts.scenario.bots[bot].name, describe(duel));
+    Error::input(format_args!("{message} (bot {bot}, {duel}, tick {tick})"))
+}
+
 /// A duel's number as an error names it.
-pub(crate) fn describe(duel: u64) -> String {
+fn describe(duel: u64) -> String {
     if duel & ATTEMPT_BIT == 0 {
         return format!("duel {duel}");
     }

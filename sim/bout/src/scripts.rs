@@ -54,6 +54,7 @@ impl<O: Observer> Scripts for ThreadScripts<'_, O> {
 
 /// Makes sure that this thread has a machine for the scenario's scripts.
 pub(crate) fn prepare(scenario: &Scenario) -> Result<(), ScriptError> {
+    scenario.group.iter().flat_map(|it| &it.kinds).try_for_each(|kind| prepare(&kind.scenario))?;
     let players = scenario.bots.iter().filter_map(|bot| match &bot.mind.orders()?.guide {
         Guide::Script { library, .. } => Some(library),
         _ => None,
@@ -63,6 +64,7 @@ pub(crate) fn prepare(scenario: &Scenario) -> Result<(), ScriptError> {
 
 /// Gives this thread a new machine for the scenario's scripts, clear of the garbage of loading.
 pub(crate) fn restart(scenario: &Scenario) -> Result<(), ScriptError> {
+    scenario.group.iter().flat_map(|it| &it.kinds).try_for_each(|kind| restart(&kind.scenario))?;
     let Some(library) = &scenario.scripts else { return Ok(()) };
     with_runner(library, |runner| {
         *runner = library.runner()?;

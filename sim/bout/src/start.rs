@@ -8,8 +8,10 @@ use sparring_combat::State;
 use sparring_players::{Luck, Memory};
 use sparring_scenario::{Contender, Mind};
 
+use crate::bout::Fight;
 use crate::desk::Desk;
 use crate::encounter::Parts;
+use crate::group::GroupPlay;
 use crate::play::Play;
 use crate::player::Player;
 use crate::{Bout, Encounter, Error, people};
@@ -61,7 +63,10 @@ impl Encounter {
     }
 
     pub(crate) fn set_up(&self, bot: usize, duel: u64, controls: Controls) -> Bout {
-        Bout::new(self.clone(), |parts| set_up(parts, bot, duel, controls))
+        Bout::new(self.clone(), |parts| match parts.scenario.group {
+            None => Fight::Duel(set_up(parts, bot, duel, controls)),
+            Some(_) => Fight::Group(GroupPlay::new(parts, bot, duel, controls)),
+        })
     }
 }
 

@@ -5,17 +5,20 @@ use std::sync::Arc;
 
 use sparring_ai::Enemy;
 use sparring_combat::Event;
+pub use sparring_players::Sighting;
 pub use sparring_players::{Belief, Intent, Memory, Reason, Thought};
 
+use crate::bout::{Fight, either};
 pub use crate::desk::Desk;
 pub use crate::digest::share_of_run;
 pub use crate::encounter::Parts;
+pub use crate::group::{Errand, Scene, Turn, admit};
 pub use crate::observer::Lap;
 use crate::people::People;
 pub use crate::people::{DUELS_PER_PERSON, PEOPLE_AT_ONCE, person_of, practise_together};
 use crate::player::Player;
 pub use crate::practice::Career;
-use crate::{Bout, Encounter, Error, Key, Observer, Request, scripts};
+use crate::{Bout, Encounter, Ending, Error, Key, Observer, Request, scripts};
 
 #[inline]
 pub fn parts(encounter: &Encounter) -> &Parts {
@@ -37,17 +40,40 @@ pub fn start(encounter: &Encounter, key: Key<'_>, desks: &mut [Desk]) -> Result<
 
 /// The bout's player, if it is one that learns.
 pub fn person(bout: &Bout) -> Option<&sparring_players::Player> {
-    if let Player::Person(person) = &bout.play().player { Some(person) } else { None }
+    match bout.fight() {
+        Fight::Duel(play) if let Player::Person(person) = &play.player => Some(person),
+        _ => None,
+    }
 }
 
+/// The enemy, or the first of a group.
 #[inline]
 pub fn enemy(bout: &Bout) -> &Enemy<'_> {
-    &bout.play().enemy
+    &minds(bout)[0]
 }
 
-/// What happened on the bout's last tick.
+/// The enemy, or each enemy and ally of a group by seat.
+#[inline]
+pub fn minds(bout: &Bout) -> &[Enemy<'_>] {
+    match bout.fight() {
+        Fight::Duel(play) => std::slice::from_ref(&play.enemy),
+        Fight::Group(play) => play.minds(),
+    }
+}
+
+/// A group's fight as it stands. None for a duel.
+pub fn scene(bout: &Bout) -> Option<Scene<'_>> {
+    if let Fight::Group(play) = bout.fight() { Some(play.scene()) } else { None }
+}
+
+/// How a group's fight ended. None for a duel, and while it goes on.
+pub fn group_ending(bout: &Bout) -> Option<Ending> {
+    if let Fight::Group(play) = bout.fight() { play.ending() } else { None }
+}
+
+/// What happened on a duel's last tick.
 pub fn last_events(bout: &Bout) -> &[Event] {
-    bout.play().last_events()
+    if let Fight::Duel(play) = bout.fight() { play.last_events() } else { &[] }
 }
 
 /// The first half of a tick of [`Bout::advance`], for a caller that times the enemy apart from the
@@ -57,13 +83,15 @@ pub fn think<'a>(
     bout: &'a mut Bout,
     observer: &mut impl Observer,
 ) -> Result<Option<Request<'a>>, Error> {
-    bout.cell.with_dependent_mut(|_, play| Ok(play.think(observer)?.then(|| play.request())))
+    bout.cell.with_dependent_mut(
+        |_, fight| either!(fight, play => Ok(play.think(observer)?.then(|| play.request()))),
+    )
 }
 
 /// The second half, once [`think`] has asked for nothing. False if the caller has yet to press.
 #[must_use]
 pub fn play_on(bout: &mut Bout, observer: &mut impl Observer) -> bool {
-    bout.cell.with_dependent_mut(|_, play| play.play_on(observer))
+    bout.cell.with_dependent_mut(|_, fight| either!(fight, play => play.play_on(observer)))
 }
 
 /// After this, the same hooks on this thread meet Luau's collector at the same points.
@@ -73,5 +101,5 @@ pub fn restart_scripts(encounter: &Encounter) -> Result<(), Error> {
 
 /// An error that names the bout's bot, duel and tick.
 pub fn fault(bout: &Bout, message: impl Display) -> Error {
-    bout.play().fault(message)
+    bout.fault(message)
 }

@@ -5,7 +5,7 @@ use crate::boost::Effort;
 use crate::occasion::Recent;
 use crate::stance::Strain;
 use crate::{
-    Activity, Angle, Boost, Contact, ControlLoss, Delivery, EventKind, Events, Move, MoveId,
+    Activity, Angle, Body, Boost, Contact, ControlLoss, Delivery, EventKind, Events, Move, MoveId,
     Occasions, Rules, Side, Span, State, Strike, StrikeId, Threat, Vector, limits,
 };
 
@@ -13,12 +13,12 @@ use crate::{
 const WALL_ROUNDING_UM: i64 = 8;
 
 /// How a fighter stood before any of this tick's contacts, which makes trades possible.
-#[derive(Clone, Copy)]
-struct Footing<'a> {
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Footing {
     /// Dead, or safe on the floor.
     is_untouchable: bool,
     /// Its move, and the tick of it.
-    doing: Option<(&'a Move, u32)>,
+    doing: Option<(MoveId, u32)>,
     is_armoured: bool,
     is_blocking: bool,
     /// Its damage scale, fixed before a contact can give it a status effect.
@@ -26,12 +26,31 @@ struct Footing<'a> {
 }
 
 /// A strike that has reached its target.
-struct Arrival<'a> {
+pub(crate) struct Arrival<'a> {
     attacker: Side,
     id: StrikeId,
     strike: &'a Strike,
     travel: Angle,
     boost: Boost,
+}
+
+impl Body {
+    pub(crate) fn footing(&self, rules: &Rules, side: Side, tick: u32) -> Footing {
+        let (fighter, most) = (rules.fighter(side), limits::SCALE_PERMILLE as i32);
+        let doing = self.current_move().map(|id| (id, self.elapsed_ticks(tick)));
+        Footing {
+            is_untouchable: self.activity == Activity::Dead
+                || self.is_safe_on_the_floor(fighter, tick),
+            doing,
+            is_armoured: doing
+                .is_some_and(|(id, elapsed)| rules.move_of(side, id).armour.contains(elapsed))
+                || self.is_immune_to_stagger(fighter, tick),
+            is_blocking: self.is_blocking(),
+            dealt_permille: self
+                .under_statuses(rules, 1000, most, |status| status.damage_dealt_permille)
+                as u32,
+        }
+    }
 }
 
 impl State {
@@ -55,7 +74,7 @@ impl State {
         swings: [Option<StrikeId>; 2],
         events: &mut Events,
     ) -> u32 {
-        let footings = Side::BOTH.map(|side| self.footing(rules, side));
+        let footings = Side::BOTH.map(|side| self.body(side).footing(rules, side, self.tick));
         let mut parried = [None, None];
         for side in Side::BOTH {
             if let Some(id) = swings[side as usize] {
@@ -74,7 +93,12 @@ impl State {
         if rules.has_hit_stop() { hit_stop_ticks(rules, events) } else { 0 }
     }
 
-    fn reel_from_parry(&mut self, rules: &Rules, arrival: &Arrival<'_>, events: &mut Events) {
+    pub(crate) fn reel_from_parry(
+        &mut self,
+        rules: &Rules,
+        arrival: &Arrival<'_>,
+        events: &mut Events,
+    ) {
         let side = arrival.attacker;
         self.strain(rules, side, Strain::Parried, arrival.stance_damage_milli(), events);
         if !self.body(side).is_stance_broken() {
@@ -86,7 +110,7 @@ impl State {
     }
 
     #[inline]
-    fn arrival<'a>(
+    pub(crate) fn arrival<'a>(
         &self,
         rules: &'a Rules,
         attacker: Side,
@@ -145,29 +169,11 @@ impl State {
         if is_clear { u32::MAX } else { 0 }
     }
 
-    fn footing<'a>(&self, rules: &'a Rules, side: Side) -> Footing<'a> {
-        let (body, fighter) = (self.body(side), rules.fighter(side));
-        let doing =
-            body.current_move().map(|id| (rules.move_of(side, id), body.elapsed_ticks(self.tick)));
-        let most = limits::SCALE_PERMILLE as i32;
-        Footing {
-            is_untouchable: body.activity == Activity::Dead
-                || body.is_safe_on_the_floor(fighter, self.tick),
-            doing,
-            is_armoured: doing.is_some_and(|(it, elapsed)| it.armour.contains(elapsed))
-                || body.is_immune_to_stagger(fighter, self.tick),
-            is_blocking: body.is_blocking(),
-            dealt_permille: body
-                .under_statuses(rules, 1000, most, |status| status.damage_dealt_permille)
-                as u32,
-        }
-    }
-
     fn resolve_swing(
         &mut self,
         rules: &Rules,
         arrival: &Arrival<'_>,
-        footings: [Footing<'_>; 2],
+        footings: [Footing; 2],
         events: &mut Events,
     ) -> Contact {
         let (side, bit) = (arrival.attacker, 1 << arrival.id.index);
@@ -186,7 +192,7 @@ impl State {
         &mut self,
         rules: &Rules,
         side: Side,
-        footings: [Footing<'_>; 2],
+        footings: [Footing; 2],
         events: &mut Events,
     ) {
         let (mut index, tick) = (0, self.tick);
@@ -220,11 +226,11 @@ impl State {
         }
     }
 
-    fn receive(
+    pub(crate) fn receive(
         &mut self,
         rules: &Rules,
         arrival: &Arrival<'_>,
-        footings: [Footing<'_>; 2],
+        footings: [Footing; 2],
         was_dodged: bool,
         events: &mut Events,
     ) -> Contact {
@@ -236,7 +242,8 @@ impl State {
         let is_covered = off_centre
             <= if fighter.can_block() { fighter.block_half_arc.0 } else { Angle::QUARTER.0 };
         let meets_block = footing.is_blocking && is_covered;
-        let evasion = footing.doing.filter(|(it, _)| it.stops(strike.tags));
+        let doing = footing.doing.map(|(id, elapsed)| (rules.move_of(side, id), elapsed));
+        let evasion = doing.filter(|(it, _)| it.stops(strike.tags));
         let is_in = |window: fn(&Move) -> Span| {
             evasion.is_some_and(|(it, elapsed)| window(it).contains(elapsed))
         };
@@ -290,7 +297,7 @@ impl State {
         &mut self,
         rules: &Rules,
         arrival: &Arrival<'_>,
-        footing: Footing<'_>,
+        footing: Footing,
         meets_block: bool,
         events: &mut Events,
     ) {

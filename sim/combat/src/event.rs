@@ -160,6 +160,10 @@ pub enum EventKind {
     HitStop(u32),
     /// It could not start this move yet, and its press is kept.
     PressKept(MoveId),
+    /// It was pushed over an edge, which took this many thousandths of a point of health: all that it had.
+    Fell(i32),
+    /// The arena's zone at this place took this many thousandths of a point of its health.
+    ZonePulse(u8, i32),
 }
 
 /// The events of the last tick, in order. Reuse one, and a tick allocates nothing.

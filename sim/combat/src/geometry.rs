@@ -35,7 +35,8 @@ impl Angle {
     }
 
     #[inline]
-    pub(crate) fn turned_toward(self, target: Self, at_most: u16) -> Self {
+    #[doc(hidden)]
+    pub fn turned_toward(self, target: Self, at_most: u16) -> Self {
         let limit = i32::from(at_most);
         self + Self(i32::from((target - self).signed()).clamp(-limit, limit) as u16)
     }

@@ -1,7 +1,37 @@
 //! The freeze after a contact. Ticks pass and nothing else does, so every time that the state holds
 //! is put off by its length.
 
-use crate::{Command, EventKind, Events, Rules, Side, State, StatusId};
+use crate::{Body, Command, EventKind, Events, Rules, Side, State, StatusId};
+
+impl Body {
+    pub(crate) fn put_off(&mut self, rules: &Rules, now: u32, ticks: u32) {
+        if !self.is_free() {
+            self.free_tick += ticks;
+        }
+        if !self.has_control() {
+            self.control_tick = Some(self.free_tick);
+        }
+        self.resume_tick = self.resume_tick.max(now) + ticks;
+        self.stamina_regen_tick = self.stamina_regen_tick.max(now) + ticks;
+        let fixed = [
+            &mut self.zero_tick,
+            &mut self.poise_full_tick,
+            &mut self.recovered_tick,
+            &mut self.recent.rest_tick,
+        ];
+        let cooling = self.meter_ready_ticks.iter_mut().filter(|tick| **tick > now);
+        let kept = self.kept.as_mut().map(|kept| &mut kept.last_tick);
+        for tick in
+            fixed.into_iter().chain(&mut self.status_gained_ticks).chain(cooling).chain(kept)
+        {
+            *tick = tick.saturating_add(ticks);
+        }
+        self.stance.pause(now, ticks, self.stance_drain_milli_per_tick);
+        for (id, meter) in (0..).map(StatusId).zip(&mut self.build_ups) {
+            meter.pause(now, ticks, rules.decay_milli_per_tick(id));
+        }
+    }
+}
 
 impl State {
     /// The first tick, from the next one on, that no hit-stop freezes.
@@ -21,36 +51,8 @@ impl State {
         let now = self.tick;
         self.frozen_until_tick = now + ticks;
         for side in Side::BOTH {
-            let body = &mut self.bodies[side as usize];
-            if !body.is_free() {
-                body.free_tick += ticks;
-            }
-            if !body.has_control() {
-                body.control_tick = Some(body.free_tick);
-            }
-            body.resume_tick = body.resume_tick.max(now) + ticks;
-            body.stamina_regen_tick = body.stamina_regen_tick.max(now) + ticks;
-            let fixed = [
-                &mut body.zero_tick,
-                &mut body.poise_full_tick,
-                &mut body.recovered_tick,
-                &mut body.recent.rest_tick,
-            ];
-            let cooling = body.meter_ready_ticks.iter_mut().filter(|tick| **tick > now);
-            let kept = body.kept.as_mut().map(|kept| &mut kept.last_tick);
-            for tick in
-                fixed.into_iter().chain(&mut body.status_gained_ticks).chain(cooling).chain(kept)
-            {
-                *tick = tick.saturating_add(ticks);
-            }
-            body.stance.pause(now, ticks, body.stance_drain_milli_per_tick);
-            for (id, meter) in (0..).map(StatusId).zip(&mut body.build_ups) {
-                meter.pause(now, ticks, rules.decay_milli_per_tick(id));
-            }
-            for projectile in self.volleys[side as usize].in_flight_mut() {
-                projectile.armed_tick += ticks;
-                projectile.last_tick += ticks;
-            }
+            self.bodies[side as usize].put_off(rules, now, ticks);
+            self.volleys[side as usize].in_flight_mut().iter_mut().for_each(|it| it.put_off(ticks));
             events.push(now, side, EventKind::HitStop(ticks));
         }
     }

@@ -27,6 +27,8 @@ mod event;
 mod fighter;
 mod gauge;
 mod geometry;
+#[doc(hidden)]
+pub mod group;
 mod hit_stop;
 mod hold;
 pub mod limits;

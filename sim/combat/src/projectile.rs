@@ -41,7 +41,7 @@ impl Projectile {
     }
 
     #[cold]
-    fn home_in(&mut self, strike: &Strike, target: Vector) {
+    pub(crate) fn home_in(&mut self, strike: &Strike, target: Vector) {
         if let Delivery::Projectile { speed_um_per_tick, .. } = strike.delivery
             && target != self.position
         {
@@ -49,6 +49,11 @@ impl Projectile {
             self.direction = self.direction.turned_toward(bearing, self.homing_per_tick);
             self.velocity = Vector::along(self.direction, speed_um_per_tick);
         }
+    }
+
+    pub(crate) fn put_off(&mut self, ticks: u32) {
+        self.armed_tick += ticks;
+        self.last_tick += ticks;
     }
 
     /// Whether its last tick of travel touched this body. The whole path counts, so that a fast
@@ -92,6 +97,18 @@ impl Volley {
         for projectile in self.in_flight_mut() {
             projectile.position = projectile.position + projectile.velocity.scaled(ticks as i32, 1);
         }
+    }
+
+    /// Panics if it is full.
+    pub fn push(&mut self, projectile: Projectile) {
+        self.slots[self.count] = projectile;
+        self.count += 1;
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.in_flight_mut().fill(Projectile::default());
+        self.count = 0;
     }
 
     pub fn end(&mut self, index: usize, tick: u32, side: Side, events: &mut Events) {
@@ -160,8 +177,7 @@ impl State {
         if volley.count == limits::PROJECTILES {
             volley.end(0, self.tick, side, events);
         }
-        volley.slots[volley.count] = projectile;
-        volley.count += 1;
+        volley.push(projectile);
         events.push(self.tick, side, EventKind::Launched(id));
     }
 

@@ -1,9 +1,10 @@
 //! The fixed data of a duel, checked once against the [`limits`].
 
-use alloc::{format, string::String, vec::Vec};
+use alloc::{format, string::String, sync::Arc, vec::Vec};
 use core::fmt;
 
 use crate::checks::{check_fighter, check_move, check_statuses};
+use crate::group::Room;
 use crate::timeline::{Frame, frames_of};
 use crate::{Fighter, Move, MoveId, Side, StatusEffect, Strike, StrikeId, limits};
 
@@ -16,6 +17,7 @@ pub struct Rules {
     tables: [Vec<MoveTable>; 2],
     evasions: [Vec<MoveId>; 2],
     has_hit_stop: bool,
+    room: Option<Arc<Room>>,
 }
 
 #[derive(Clone, Debug)]
@@ -81,12 +83,24 @@ impl Rules {
         let mut strikes = fighters.iter().flat_map(|it| &it.moves).flat_map(|it| &it.strikes);
         Ok(Self {
             has_hit_stop: strikes.any(|strike| strike.hit_stop_ticks > 0),
+            room: None,
             arena_radius_um,
             tables: fighters.each_ref().map(tables_of),
             evasions,
             fighters,
             statuses,
         })
+    }
+
+    pub(crate) fn in_room(self, room: Arc<Room>) -> Self {
+        Self { room: Some(room), ..self }
+    }
+
+    /// For two fighters of a group, the room that they are in. No part of the stable API.
+    #[doc(hidden)]
+    #[inline]
+    pub fn room(&self) -> Option<&Room> {
+        self.room.as_deref()
     }
 
     /// The distance from the arena's centre to its wall.

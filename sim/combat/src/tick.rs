@@ -82,7 +82,13 @@ impl State {
     }
 
     #[inline(always)]
-    fn obey(&mut self, rules: &Rules, side: Side, command: Command, events: &mut Events) {
+    pub(crate) fn obey(
+        &mut self,
+        rules: &Rules,
+        side: Side,
+        command: Command,
+        events: &mut Events,
+    ) {
         // A body never holds a press, so this is the usual case of a command that is being obeyed.
         if (self.body(side).command != command) | self.body(side).kept.is_some() {
             self.obey_anew(rules, side, command, events);
@@ -198,7 +204,7 @@ impl State {
     }
 
     #[inline(always)]
-    fn play_move(&mut self, rules: &Rules, side: Side, events: &mut Events) {
+    pub(crate) fn play_move(&mut self, rules: &Rules, side: Side, events: &mut Events) {
         let body = self.body(side);
         if let Activity::Move(id) = body.activity
             && rules.frame(side, id, body.elapsed_ticks(self.tick)).is_beat
@@ -269,7 +275,7 @@ impl State {
     }
 
     #[inline(always)]
-    fn end_tick(&mut self, rules: &Rules, side: Side, events: &mut Events) {
+    pub(crate) fn end_tick(&mut self, rules: &Rules, side: Side, events: &mut Events) {
         if self.body(side).status_bits != 0 {
             self.pulse_statuses(rules, side, events);
         }

@@ -8,7 +8,7 @@ use sparring_combat::{Events, Side};
 use sparring_policy::{Model, Scorer};
 use sparring_scenario::Mind;
 
-use crate::duel::{Duel, Loan, Observer, Played};
+use crate::duel::{Duel, Judge, JudgedHit, Loan, Observer, OfGroup, Played};
 use crate::latency::{self, Latencies, Stopwatch};
 use crate::metrics::{MoveReasons, Tally};
 use crate::proof::{Case, Verdict};
@@ -95,6 +95,30 @@ impl<'a> Worker<'a> {
         tally: &mut Tally,
         observer: &mut O,
         judged: impl Fn(&mut O, &Case<'_>, Verdict),
+    ) -> Result<Played, Error> {
+        self.play_before(judged, bot, number, tally, observer)
+    }
+
+    /// The same for a group's fight.
+    pub fn play_group_with_proofs<O: Observer>(
+        &mut self,
+        bot: usize,
+        number: u64,
+        tally: &mut Tally,
+        observer: &mut O,
+        judged: impl Fn(&mut O, &JudgedHit<'_>),
+    ) -> Result<Played, Error> {
+        self.play_before(OfGroup(judged), bot, number, tally, observer)
+    }
+
+    #[inline]
+    fn play_before<O: Observer>(
+        &mut self,
+        judged: impl Judge<O>,
+        bot: usize,
+        number: u64,
+        tally: &mut Tally,
+        observer: &mut O,
     ) -> Result<Played, Error> {
         let mut duel = self.start(bot, number)?;
         let loan = &mut Loan { tally, trial_events: &mut self.trial_events, observer, judged };

@@ -2,13 +2,16 @@
 
 use sparring_ai::{Enemy, Record};
 use sparring_bout::unstable::{self, Desk, share_of_run};
-use sparring_bout::{Bout, Digest, Need, Request};
+use sparring_bout::{Bout, Digest, Ending, Need, Request};
 use sparring_combat::{Command, Contact, Event, EventKind, Events, Rules, Side, State, StrikeId};
 use sparring_players::{Player, Reason};
 
 pub use sparring_bout::Observer;
+pub use sparring_bout::unstable::{Errand, Scene, Turn};
 
-use crate::metrics::{CLAMP_DUELS, Collector, Counters, Incident, Tally};
+pub use crate::group_meter::JudgedHit;
+use crate::group_meter::{self, GroupMeter};
+use crate::metrics::{CLAMP_DUELS, Collector, Counters, Incident, Outcome, Tally};
 use crate::proof::{Case, History, Verdict};
 use crate::{Contest, Error};
 
@@ -18,6 +21,27 @@ pub struct Played {
     pub duel: u64,
     pub counters: Counters,
     pub incidents: Vec<Incident>,
+}
+
+/// Tells an observer of each judged hit.
+pub(crate) trait Judge<O> {
+    fn of_duel(&self, _observer: &mut O, _case: &Case<'_>, _verdict: Verdict) {}
+    fn of_group(&self, _observer: &mut O, _hit: &JudgedHit<'_>) {}
+}
+
+impl<O, F: Fn(&mut O, &Case<'_>, Verdict)> Judge<O> for F {
+    #[inline]
+    fn of_duel(&self, observer: &mut O, case: &Case<'_>, verdict: Verdict) {
+        self(observer, case, verdict);
+    }
+}
+
+pub(crate) struct OfGroup<F>(pub F);
+
+impl<O, F: Fn(&mut O, &JudgedHit<'_>)> Judge<O> for OfGroup<F> {
+    fn of_group(&self, observer: &mut O, hit: &JudgedHit<'_>) {
+        self.0(observer, hit);
+    }
 }
 
 /// What a duel is lent while it advances.
@@ -47,6 +71,9 @@ struct Meter<'a> {
     collector: Collector<'a>,
     digest: Digest,
     counts_clamps: bool,
+    group: Option<Box<GroupMeter>>,
+    /// The policies from this place on are allies'.
+    enemy_policies: usize,
 }
 
 impl<'a> Duel<'a> {
@@ -54,11 +81,21 @@ impl<'a> Duel<'a> {
     pub fn new(contest: &'a Contest, bot: usize, number: u64, bout: Bout) -> Self {
         let (scenario, rules) = (&contest.scenario, contest.rules(bot));
         let measure = &scenario.measure;
+        let mut collector =
+            Collector::new(rules, contest.thresholds, measure, scenario.tick_hz, number);
+        let group = contest.group_of(bot);
+        if let Some((_, roster)) = group {
+            collector = collector.for_group(roster.seats().len());
+        }
+        let ally =
+            group.and_then(|(group, _)| group.kinds.iter().find(|it| it.team == Side::Player));
         let meter = Meter {
+            group: group.map(|(_, roster)| GroupMeter::new(roster, scenario.tick_hz).into()),
+            enemy_policies: ally.map_or(usize::MAX, |it| it.first.policies),
             contest,
             rules,
             history: History::default(),
-            collector: Collector::new(rules, contest.thresholds, measure, scenario.tick_hz, number),
+            collector,
             digest: Digest::new(&bout),
             counts_clamps: number < CLAMP_DUELS,
         };
@@ -69,7 +106,7 @@ impl<'a> Duel<'a> {
     #[inline]
     pub fn advance<O: Observer>(
         &mut self,
-        loan: &mut Loan<'_, O, impl Fn(&mut O, &Case<'_>, Verdict)>,
+        loan: &mut Loan<'_, O, impl Judge<O>>,
     ) -> Result<Option<Request<'_>>, Error> {
         match self.bout.advance(&mut Measuring { meter: &mut self.meter, loan })? {
             Need::Policy(request) => Ok(Some(request)),
@@ -97,6 +134,15 @@ impl<'a> Duel<'a> {
         counters.digest = digest.value(&self.bout);
         counters.goal_activations = work.goal_activations;
         counters.script_calls = work.script_calls;
+        if let Some(scene) = unstable::scene(&self.bout) {
+            group_meter::note_end(&scene, &mut counters);
+            counters.outcome = match unstable::group_ending(&self.bout) {
+                Some(Ending::Win) => Outcome::Win,
+                Some(Ending::Loss) => Outcome::Loss,
+                Some(Ending::Draw) => Outcome::Draw,
+                _ => Outcome::Timeout,
+            };
+        }
         tally.add_duel(self.number, &counters, &contest.metrics);
         let bot_name = &contest.scenario.bots[self.bot].name;
         let share = share_of_run(bot_name, self.number, counters.digest);
@@ -106,10 +152,10 @@ impl<'a> Duel<'a> {
 }
 
 #[cold]
-fn count_clamps(state: &State, enemy: &Enemy<'_>, tally: &mut Tally) {
+fn count_clamps(state: &State, enemy: &Enemy<'_>, first_policy: usize, tally: &mut Tally) {
     for record in enemy.records() {
         if let Record::Decided { policy, .. } = *record {
-            let counts = &mut tally.clamps[policy];
+            let counts = &mut tally.clamps[first_policy + policy];
             counts.decisions += 1;
             enemy.count_clamped(policy, state, &mut counts.clamped);
         }
@@ -122,7 +168,7 @@ struct Measuring<'m, 'a, 'l, O, J> {
     loan: &'m mut Loan<'l, O, J>,
 }
 
-impl<O: Observer, J: Fn(&mut O, &Case<'_>, Verdict)> Observer for Measuring<'_, '_, '_, O, J> {
+impl<O: Observer, J: Judge<O>> Observer for Measuring<'_, '_, '_, O, J> {
     const SEES_EVERY_TICK: bool = O::SEES_EVERY_TICK;
 
     #[inline]
@@ -133,8 +179,10 @@ impl<O: Observer, J: Fn(&mut O, &Case<'_>, Verdict)> Observer for Measuring<'_, 
     #[inline]
     fn answered(&mut self, policy: usize, observation: &[f32], logits: &[f32]) {
         self.loan.observer.answered(policy, observation, logits);
-        let Meter { contest, collector, .. } = self.meter;
-        collector.counters.multiply_adds += contest.models[policy].multiply_adds().unwrap_or(0);
+        let Meter { contest, collector, enemy_policies, .. } = self.meter;
+        if policy < *enemy_policies {
+            collector.counters.multiply_adds += contest.models[policy].multiply_adds().unwrap_or(0);
+        }
     }
 
     #[inline]
@@ -144,7 +192,7 @@ impl<O: Observer, J: Fn(&mut O, &Case<'_>, Verdict)> Observer for Measuring<'_, 
             self.meter.collector.note_records(enemy.records(), self.loan.tally);
             // After the lent observer, whose clock has then stopped.
             if self.meter.counts_clamps {
-                count_clamps(state, enemy, self.loan.tally);
+                count_clamps(state, enemy, 0, self.loan.tally);
             }
         }
     }
@@ -179,7 +227,7 @@ impl<O: Observer, J: Fn(&mut O, &Case<'_>, Verdict)> Observer for Measuring<'_, 
                     hit_tick: event.tick,
                 };
                 let finding = case.examine(loan.trial_events);
-                (loan.judged)(loan.observer, &case, finding.verdict);
+                loan.judged.of_duel(loan.observer, &case, finding.verdict);
                 meter.collector.note_finding(event.tick, strike, finding, loan.tally);
             }
         }
@@ -194,5 +242,31 @@ impl<O: Observer, J: Fn(&mut O, &Case<'_>, Verdict)> Observer for Measuring<'_, 
     fn explained(&mut self, strike: StrikeId, reason: Reason) {
         self.loan.observer.explained(strike, reason);
         self.meter.collector.note_reason(strike, reason, self.loan.tally);
+    }
+
+    fn member_thought(&mut self, turn: &Turn<'_>) {
+        self.loan.observer.member_thought(turn);
+        if !turn.enemy.records().is_empty() {
+            group_meter::note_turn(turn, &mut self.meter.collector, self.loan.tally);
+            if self.meter.counts_clamps {
+                count_clamps(turn.state, turn.enemy, turn.kind.first.policies, self.loan.tally);
+            }
+        }
+    }
+
+    fn ordered(&mut self, scene: &Scene<'_>) {
+        self.loan.observer.ordered(scene);
+        if let Meter { group: Some(group), collector, .. } = self.meter {
+            group.note_orders(scene, &mut collector.counters);
+        }
+    }
+
+    fn clashed(&mut self, scene: &Scene<'_>) {
+        let Loan { tally, observer, judged, .. } = self.loan;
+        observer.clashed(scene);
+        if let Meter { group: Some(group), contest, collector, digest, .. } = self.meter {
+            digest.clashed(scene);
+            group.note_tick(contest, scene, collector, tally, |hit| judged.of_group(observer, hit));
+        }
     }
 }

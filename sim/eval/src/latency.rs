@@ -4,7 +4,8 @@ use std::time::Instant;
 
 use hdrhistogram::Histogram;
 use sparring_ai::{Enemy, Record};
-use sparring_combat::State;
+use sparring_bout::unstable::Turn;
+use sparring_combat::{Side, State};
 
 use crate::duel::Observer;
 
@@ -43,6 +44,12 @@ impl Observer for Stopwatch<'_> {
         if enemy.records().iter().any(Record::is_decision) {
             let nanoseconds = self.start.elapsed().as_nanos() as u64;
             self.latencies.record(nanoseconds).expect("the histogram grows to fit");
+        }
+    }
+
+    fn member_thought(&mut self, turn: &Turn<'_>) {
+        if turn.kind.team == Side::Enemy {
+            self.turn_ended(turn.state, turn.enemy);
         }
     }
 }

@@ -6,6 +6,7 @@ pub mod batch;
 mod contest;
 pub mod duel;
 mod error;
+mod group_meter;
 pub mod latency;
 pub mod metrics;
 pub mod output;

@@ -8,6 +8,7 @@ use sparring_eval::statistics::BlockSums;
 use sparring_eval::{Error, share_of_run};
 use sparring_sheet::{Column, Row, Sheet, SheetError};
 
+use crate::setting::{enemies_of, is_of_a_group};
 use crate::{Limits, Snapshot};
 
 /// The columns of `duels.csv` that are not among [`Counters::FURTHER`] or [`Counters::LATER`].
@@ -29,7 +30,7 @@ pub struct Finished {
     pub manifest: Manifest,
     common: Vec<Metric>,
     /// Empty if release 1 played any of it.
-    later_columns: &'static [&'static str],
+    later_columns: Vec<&'static str>,
     /// Empty for an enemy with one phase.
     phases: Vec<String>,
 }
@@ -50,19 +51,26 @@ pub(crate) type Percentiles = (String, Option<[u64; 2]>);
 impl Finished {
     pub fn open(folder: &Path) -> Result<Self, Error> {
         let manifest = Manifest::read(folder)?;
-        let phases = manifest.scenario["phases"].as_object().filter(|phases| phases.len() > 1);
+        let mut phases = Vec::new();
+        for (prefix, enemy) in enemies_of(&manifest.scenario) {
+            let names = enemy["phases"].as_object().into_iter().flat_map(|phases| phases.keys());
+            phases.extend(names.map(|name| format!("{prefix}{name}")));
+        }
         // A file that cannot be opened is reported when its rows are read.
         let is_of_release_1 = Sheet::open(&folder.join(rows::DUELS), &COLUMNS, Counters::LATER)
             .is_ok_and(|sheet| Counters::LATER.iter().all(|name| sheet.column(name).is_none()));
         let (common, later_columns) = match is_of_release_1 {
-            true => (Metric::of_release_1(manifest.tick_hz), &[][..]),
-            false => (Metric::common(manifest.tick_hz), Counters::LATER),
+            true => (Metric::of_release_1(manifest.tick_hz), Vec::new()),
+            false if is_of_a_group(&manifest.scenario) => {
+                (Metric::of_group(manifest.tick_hz), [Counters::LATER, Counters::OF_GROUP].concat())
+            }
+            false => (Metric::common(manifest.tick_hz), Counters::LATER.into()),
         };
         Ok(Self {
             folder: folder.into(),
             common,
             later_columns,
-            phases: phases.into_iter().flat_map(|phases| phases.keys().cloned()).collect(),
+            phases: if phases.len() > 1 { phases } else { Vec::new() },
             manifest,
         })
     }
@@ -109,7 +117,7 @@ impl Finished {
     /// Streams `duels.csv`.
     pub fn each_duel(&self, mut visit: impl FnMut(DuelRow<'_>)) -> Result<(), Error> {
         let reached: Vec<_> = self.phases.iter().map(|name| format!("reached_{name}")).collect();
-        let names = COLUMNS.iter().chain(Counters::FURTHER).chain(self.later_columns).copied();
+        let names = COLUMNS.iter().chain(Counters::FURTHER).chain(&self.later_columns).copied();
         let names: Vec<_> = names.chain(reached.iter().map(String::as_str)).collect();
         let mut sheet =
             Sheet::open(&self.folder.join(rows::DUELS), &names, &[]).map_err(refused)?;
@@ -153,6 +161,10 @@ impl Finished {
             *counter = count(row, column)?;
         }
         for (counter, &column) in counters.later_mut().zip(&further[Counters::FURTHER.len()..]) {
+            *counter = count(row, column)?;
+        }
+        let of_group = further.iter().skip(Counters::FURTHER.len() + Counters::LATER.len());
+        for (counter, &column) in counters.of_group_mut().zip(of_group) {
             *counter = count(row, column)?;
         }
         let place = self.manifest.bots.iter().position(|name| name == row.text(bot));

@@ -28,6 +28,18 @@ pub(crate) struct Setting {
     pub damage: BTreeMap<String, f64>,
 }
 
+pub(crate) fn is_of_a_group(resolved: &Value) -> bool {
+    resolved["director"].is_object()
+}
+
+/// The resolved scenario of each kind of enemy, with what results put before its names.
+pub(crate) fn enemies_of(resolved: &Value) -> Vec<(String, &Value)> {
+    match resolved["enemies"].as_object().filter(|kinds| !kinds.is_empty()) {
+        Some(kinds) => kinds.iter().map(|(name, kind)| (format!("{name}."), kind)).collect(),
+        None => vec![(String::new(), resolved)],
+    }
+}
+
 impl Setting {
     /// It reads the resolved scenario, since that is all that a finished run keeps.
     pub fn of(resolved: &Value) -> Self {
@@ -42,14 +54,20 @@ impl Setting {
         let is_excused = |cause: &str| excused.iter().any(|it| it == cause);
         let keys = measure_keys(resolved).unwrap_or_default();
         let reaction_ms = keys.get("reaction").and_then(|it| it.strip_suffix("ms")?.parse().ok());
-        let moves = resolved["enemy"]["moves"].as_object().into_iter().flatten();
-        let damage = moves.filter_map(|(name, it)| Some((name.clone(), it["damage"].as_f64()?)));
+        let enemies = enemies_of(resolved);
+        let damage = enemies.iter().flat_map(|(prefix, enemy)| {
+            let moves = enemy["enemy"]["moves"].as_object().into_iter().flatten();
+            moves.filter_map(move |(name, it)| {
+                Some((format!("{prefix}{name}"), it["damage"].as_f64()?))
+            })
+        });
         Self {
             damage: damage.collect(),
-            is_elite: resolved["enemy"]["elite"] == true,
+            is_elite: enemies.iter().all(|(_, it)| it["enemy"]["elite"] == true),
             is_strict: resolved["gate"]["strict"] == true,
             experts: experts.map(|(name, _)| name.clone()).collect(),
-            hides_traps: is_excused("committed")
+            hides_traps: !is_of_a_group(resolved)
+                && is_excused("committed")
                 && !is_excused("trapped")
                 && measure["committed_excuses_trapped"] != false,
             excused,

@@ -58,6 +58,8 @@ pub enum Intent {
     /// Answer a held swing once it lets go.
     AwaitRelease,
     LeaveHazard,
+    /// Get all the enemies to one side.
+    LineUp,
     /// Nothing would help against what is coming.
     TakeTheHit,
     Attack(MoveId),

@@ -1,8 +1,8 @@
 //! Turning what happens into sights that arrive late. Nothing else reads the enemy's body or moves.
 
 use sparring_combat::{
-    Activity, Contact, Delivery, Event, EventKind, MoveId, Rules, Side, State, Strike, StrikeId,
-    Vector,
+    Activity, Body, Contact, Delivery, Event, EventKind, MoveId, Rules, Side, State, Strike,
+    StrikeId, Vector,
 };
 
 use crate::character::FASTEST_REACTION;
@@ -50,6 +50,10 @@ struct Shown {
 pub(crate) struct Eyes {
     /// Every other tick here is this clock's.
     pub clock: FightClock,
+    /// Whether the enemy is outside the camera, so that a cue goes unseen.
+    pub is_blind: bool,
+    /// When the last such cue was.
+    hidden_cue_at: Option<f64>,
     luck: Luck,
     pending: Vec<Sight>,
     /// When the first of them arrives, and the first that startles.
@@ -80,6 +84,8 @@ impl Eyes {
     pub fn new(state: &State, luck: Luck) -> Self {
         Self {
             clock: FightClock::default(),
+            is_blind: false,
+            hidden_cue_at: None,
             luck,
             pending: Vec::with_capacity(USUAL_PENDING),
             next_arrival: f64::INFINITY,
@@ -105,6 +111,36 @@ impl Eyes {
     #[inline]
     pub fn sees_a_swing(&self, state: &State) -> bool {
         self.swing_tick < self.clock.own_tick(state.tick())
+    }
+
+    /// Whether there is anything to see of an enemy that has had no event.
+    #[inline]
+    pub fn has_news(&self, enemy: &Body, duel_tick: u32) -> bool {
+        let last = &self.trail[self.newest];
+        self.swing_tick < self.clock.own_tick(duel_tick)
+            || enemy.velocity != last.velocity
+            || enemy.is_blocking() != last.is_blocking
+    }
+
+    /// For an enemy that arrives after some hit-stop.
+    pub fn keep_time_with(&mut self, other: &Self) {
+        self.clock = other.clock.clone();
+        self.trail.iter_mut().for_each(|it| it.tick = 0);
+    }
+
+    /// The enemy has come into view, and with it any windup that was hidden.
+    pub fn reveal(&mut self, character: &Character, duel_tick: u32) {
+        let Some(cue_at) = self.hidden_cue_at.take() else { return };
+        let arrives_at = character.seconds(self.clock.own_tick(duel_tick)) + character.reaction;
+        for sight in self
+            .pending
+            .iter_mut()
+            .filter(|it| it.happened_at >= cue_at && it.arrives_at.is_infinite())
+        {
+            sight.arrives_at = arrives_at;
+            self.next_arrival = self.next_arrival.min(arrives_at);
+            self.alarm_tick = self.alarm_tick.min(character.tick_from(arrives_at));
+        }
     }
 
     /// Notes the enemy's pose if its course or its guard has changed.
@@ -133,6 +169,16 @@ impl Eyes {
     pub fn glimpse(&mut self, character: &Character, state: &State) -> Glimpse {
         self.note_pose(character, state);
         let now = character.seconds(self.trail[self.newest].tick);
+        self.carried_to(character, now)
+    }
+
+    /// Where the enemy seems to be, with no new look at it.
+    pub fn seen_place(&self, character: &Character, now: f64) -> Point {
+        self.carried_to(character, now).pose.place
+    }
+
+    #[inline(always)]
+    fn carried_to(&self, character: &Character, now: f64) -> Glimpse {
         let mut newest_first = (0..TRAIL_LENGTH)
             .map(|age| &self.trail[(self.newest + TRAIL_LENGTH - age) % TRAIL_LENGTH]);
         let seen = newest_first
@@ -291,7 +337,9 @@ impl Eyes {
         self.showings[tempo] += 1;
         let luck =
             self.luck.of(Purpose::Move).nth((tempo as u64) << 32 | u64::from(self.showings[tempo]));
-        let is_lapse = luck.of(Purpose::Lapse).is_under(scene.character.traits.no_response);
+        let is_lapse =
+            self.is_blind || luck.of(Purpose::Lapse).is_under(scene.character.traits.no_response);
+        self.hidden_cue_at = self.is_blind.then(|| scene.character.seconds(tick));
         let delay = if is_lapse { f64::INFINITY } else { reaction(scene.character, luck) };
         self.send(scene, tick, delay, SightKind::Cue { look: id, luck, is_lapse });
 
@@ -316,7 +364,11 @@ impl Eyes {
     fn see_release(&mut self, scene: &Scene<'_>, tick: u32) {
         let Some(shown) = self.shown else { return };
         let hold_tick = scene.rules.move_of(Side::Enemy, shown.id).hold.map_or(0, |it| it.tick);
-        let delay = reaction(scene.character, shown.luck.of(Purpose::Release));
+        let delay = if self.is_blind {
+            f64::INFINITY
+        } else {
+            reaction(scene.character, shown.luck.of(Purpose::Release))
+        };
         self.send(scene, tick, delay, SightKind::Release);
         self.await_strike(scene, Shown { zero_tick: tick - hold_tick, ..shown });
     }

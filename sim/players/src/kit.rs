@@ -54,6 +54,8 @@ pub(crate) struct Weapon {
     pub aim: f64,
     /// How far from its facing the enemy can be as it starts, for its arc and tracking.
     pub slack_degrees: f64,
+    /// How far to either side a swing goes. Zero for a shot.
+    pub sweep_degrees: f64,
     pub poise_damage: f64,
     pub stance_damage: f64,
     /// When its damage, and its poise and stance damage, are multiplied, and by what.

@@ -12,6 +12,7 @@
 mod account;
 mod armoury;
 mod character;
+mod crowd;
 mod estimate;
 mod eyes;
 mod fight_clock;
@@ -35,4 +36,4 @@ pub use character::Character;
 pub use follower::{DIRECTIONS, Instruction, Order, Perception, Repertoire, Rule, RuleList};
 pub use luck::Luck;
 pub use memory::Memory;
-pub use player::Player;
+pub use player::{Brawler, Player, Sighting};

@@ -61,6 +61,8 @@ pub struct Memory {
     pub(crate) dealt: f64,
     pub(crate) taken: f64,
     pub(crate) seconds: f64,
+    /// In a group, all the above is of its first kind of enemy. These are of the others.
+    other_kinds: Vec<Self>,
 }
 
 /// What a person knows of one of the enemy's moves. Times are from its release if it has one, and
@@ -167,7 +169,28 @@ impl Memory {
             dealt: 0.0,
             taken: 0.0,
             seconds: 0.0,
+            other_kinds: Vec::new(),
         }
+    }
+
+    /// One memory that holds that of each kind of enemy.
+    pub fn of_kinds(kinds: Vec<Self>) -> Option<Self> {
+        let mut kinds = kinds.into_iter();
+        let first = kinds.next()?;
+        Some(Self { other_kinds: kinds.collect(), ..first })
+    }
+
+    pub fn into_kinds(mut self) -> Vec<Self> {
+        let others = std::mem::take(&mut self.other_kinds);
+        [self].into_iter().chain(others).collect()
+    }
+
+    /// The attacks that the enemy begins in a second from close by, and how long they take to land.
+    pub(crate) fn close_attacks(&self) -> (f64, f64) {
+        (
+            self.bands[0].attacks.or_guess(crate::outlook::USUAL_RATES[0], 6.0),
+            self.bands[0].windup.mean,
+        )
     }
 
     /// How often the person has seen this move of the enemy's begin.

@@ -11,7 +11,7 @@ use crate::threat::Zone;
 use crate::{Character, Memory};
 
 /// The attacks a second that a person expects of an enemy that they do not know, in each band.
-const USUAL_RATES: [f64; 3] = [0.7, 0.3, 0.1];
+pub(crate) const USUAL_RATES: [f64; 3] = [0.7, 0.3, 0.1];
 /// They expect a move to last this long after the last strike that they know of.
 const USUAL_RECOVERY: f64 = 0.5;
 

@@ -192,6 +192,11 @@ impl Sizer<'_> {
             flight_per_metre,
             fuse: self.seconds(first.delay_ticks()),
             aim,
+            sweep_degrees: if let Delivery::Melee { half_arc, .. } = first.delivery {
+                degrees_off(half_arc)
+            } else {
+                0.0
+            },
             slack_degrees: slack_degrees.max(LEAST_SLACK_DEGREES),
             damage: sum(|it| it.damage_milli) * scale(charge.damage_permille),
             poise_damage: sum(|it| it.poise_damage_milli) * scale(charge.poise_damage_permille),

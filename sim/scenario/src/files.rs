@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use sparring_policy::{Contract, ModelFile};
 use sparring_sheet::{Tab, read_workbook};
 
-use crate::limits;
+use crate::{Problems, Source, limits};
 
 /// A text file, with the same content and hash whichever editor saved it.
 pub(crate) struct Text {
@@ -24,16 +24,16 @@ impl Text {
     }
 }
 
-struct Cache<K, V>(Mutex<BTreeMap<K, Result<V, String>>>);
+struct Cache<K, V, E = String>(Mutex<BTreeMap<K, Result<V, E>>>);
 
-impl<K, V> Default for Cache<K, V> {
+impl<K, V, E> Default for Cache<K, V, E> {
     fn default() -> Self {
         Self(Mutex::default())
     }
 }
 
-impl<K: Ord, V: Clone> Cache<K, V> {
-    fn get(&self, key: K, make: impl FnOnce() -> Result<V, String>) -> Result<V, String> {
+impl<K: Ord, V: Clone, E: Clone> Cache<K, V, E> {
+    fn get(&self, key: K, make: impl FnOnce() -> Result<V, E>) -> Result<V, E> {
         let mut entries = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         entries.entry(key).or_insert_with(make).clone()
     }
@@ -42,6 +42,7 @@ impl<K: Ord, V: Clone> Cache<K, V> {
 #[derive(Default)]
 pub(crate) struct Files {
     texts: Cache<PathBuf, Arc<Text>>,
+    sources: Cache<PathBuf, Arc<Source>, Problems>,
     workbooks: Cache<PathBuf, Arc<Vec<Tab>>>,
     models: Cache<PathBuf, Arc<ModelFile>>,
     fits: Cache<(PathBuf, usize, usize, Option<String>), Contract>,
@@ -53,6 +54,11 @@ impl Files {
             let content = read_text(path)?.trim_start_matches('\u{feff}').replace("\r\n", "\n");
             Ok(Arc::new(Text::new(content)))
         })
+    }
+
+    /// The scenario of one kind of a group.
+    pub fn source(&self, path: &Path) -> Result<Arc<Source>, Problems> {
+        self.sources.get(path.into(), || Source::read(path).map(Arc::new))
     }
 
     pub fn workbook(&self, path: &Path) -> Result<Arc<Vec<Tab>>, String> {

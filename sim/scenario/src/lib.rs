@@ -9,6 +9,7 @@ mod compile;
 mod document;
 mod files;
 mod formats;
+pub mod group;
 mod key;
 pub mod limits;
 mod near_miss;

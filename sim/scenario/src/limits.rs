@@ -34,3 +34,8 @@ pub const PRACTICE_DUELS: u32 = 1000;
 pub const LEAST_SEARCH_DUELS: u64 = 2000;
 /// A search keeps a few kilobytes for each strategy that it has tried, which is one in twenty duels.
 pub const MOST_SEARCH_DUELS: u64 = 10_000_000;
+/// Kinds of enemy and ally. Each two have a set of rules.
+pub const KINDS: usize = 12;
+/// Pillars, walls and pits, and an outline's corners. The way between every two of them is found at loading.
+pub const PIECES: usize = 32;
+pub const CORNERS: usize = 32;

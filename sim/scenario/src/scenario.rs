@@ -49,6 +49,8 @@ pub struct Scenario {
     pub slots: Vec<Slot>,
     /// The scripted goals, if there are any.
     pub scripts: Option<Arc<Library>>,
+    /// For a fight of several, or in an arena with things in it. The enemy above then only stands for them all.
+    pub group: Option<Arc<crate::group::Group>>,
     pub measure: Measure,
     pub gate: crate::Gate,
     pub exploit: ExploitSettings,
@@ -243,6 +245,7 @@ impl Measure {
         self.excused = Cause::ALL.into_iter().filter(|it| names.contains(&it.name())).collect();
         let is_covered = |detail: Detail| {
             self.excused.contains(&Cause::Committed)
+                && detail != Detail::Overlap
                 && (committed_excuses_trapped || detail != Detail::Trapped)
         };
         let details = Detail::ALL.into_iter();
@@ -299,7 +302,7 @@ impl Cause {
     }
 }
 
-/// The kind of move that a [committed](Cause::Committed) player was in.
+/// The kind of move that a [committed](Cause::Committed) player was in, or an overlap of attacks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
     Healing,
@@ -308,10 +311,13 @@ pub enum Detail {
     Evading,
     /// A dodge or parry, where no inputs escape both attacks.
     Trapped,
+    /// In a group, and whatever the player was doing: every escape led into another enemy's attack.
+    Overlap,
 }
 
 impl Detail {
-    pub const ALL: [Self; 4] = [Self::Healing, Self::Attacking, Self::Evading, Self::Trapped];
+    pub const ALL: [Self; 5] =
+        [Self::Healing, Self::Attacking, Self::Evading, Self::Trapped, Self::Overlap];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -319,6 +325,7 @@ impl Detail {
             Self::Attacking => "attacking",
             Self::Evading => "evading",
             Self::Trapped => "trapped",
+            Self::Overlap => "overlap",
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde_json::Value;
 use sparring_ai::expression::nearest;
@@ -13,13 +14,13 @@ use crate::formats::{FORMATS, with_later_defaults};
 use crate::key::Key;
 use crate::problems::{Origin, Problems};
 use crate::sheet::lay_sheets;
-use crate::{Overrides, Scenario, Student, limits, near_miss, spec, typed};
+use crate::{Overrides, Scenario, Student, group, limits, near_miss, spec, typed};
 
 /// A scenario as it was written. Its files are read once.
 pub struct Source {
     pub(crate) path: PathBuf,
     pub(crate) document: Document,
-    pub(crate) files: Files,
+    pub(crate) files: Arc<Files>,
     /// The scenario files that were read.
     pub(crate) paths: Vec<PathBuf>,
     /// The same, each after those that it lies over.
@@ -36,7 +37,7 @@ impl Source {
         let mut source = Self {
             path: path.into(),
             document: Document { root: spec::built_in(), ..Document::default() },
-            files: Files::default(),
+            files: Arc::default(),
             paths: Vec::new(),
             layers: Vec::new(),
             near_misses: BTreeMap::new(),
@@ -57,7 +58,69 @@ impl Source {
         overrides: &Overrides,
         student: Option<&Student>,
     ) -> Result<Scenario, Problems> {
-        let mut notes = Notes::new(self, self.problems.clone());
+        let mut notes = Notes::new(self, self.problems());
+        let root = self.overridden(overrides, &mut notes);
+        if group::is_group(&root) {
+            return group::compile(self, overrides, student, self.problems());
+        }
+        for table in
+            ["director", "camera", "friendly_fire"].into_iter().filter(|it| root.get(it).is_some())
+        {
+            notes.warn(
+                &Key::new(table),
+                "this does nothing in a duel in an open arena; add `[enemies.NAME]`, or remove it",
+            );
+        }
+        let Some((file, sheets)) = self.typed(root, &mut notes) else {
+            return Err(notes.into_problems());
+        };
+        compile::scenario(&file, overrides, sheets, student, notes, None)
+    }
+
+    pub(crate) fn name(&self) -> String {
+        self.path.file_stem().unwrap_or_default().to_string_lossy().into()
+    }
+
+    pub(crate) fn problems(&self) -> Problems {
+        self.problems.clone()
+    }
+
+    /// This scenario as one kind of the group in `top`, whose files lie over its own.
+    pub(crate) fn with_document(&self, document: Document, top: &Self) -> Self {
+        Self {
+            path: self.path.clone(),
+            document,
+            files: Arc::clone(&top.files),
+            paths: self.paths.clone(),
+            layers: self
+                .layers
+                .iter()
+                .filter(|it| !top.layers.contains(it))
+                .chain(&top.layers)
+                .cloned()
+                .collect(),
+            near_misses: self
+                .near_misses
+                .iter()
+                .chain(&top.near_misses)
+                .map(|(key, it)| (key.clone(), it.clone()))
+                .collect(),
+            problems: self.problems(),
+        }
+    }
+
+    /// The file in types, and the sheets that were laid into it.
+    pub(crate) fn typed(
+        &self,
+        mut root: Value,
+        notes: &mut Notes<'_>,
+    ) -> Option<(spec::File, Vec<PathBuf>)> {
+        let sheets = lay_sheets(&mut root, notes);
+        typed::read(with_later_defaults(root), notes).zip(sheets)
+    }
+
+    /// Its keys, with the command line's changes.
+    pub(crate) fn overridden(&self, overrides: &Overrides, notes: &mut Notes<'_>) -> Value {
         let mut root = self.document.root.clone();
         for (key, text) in &overrides.sets {
             let key = Key::new(key.trim());
@@ -79,12 +142,7 @@ impl Source {
                 document::merge(&mut root, serde_json::json!({ "run": { name: value } }));
             }
         }
-        let sheets = lay_sheets(&mut root, &mut notes);
-        let Some((file, sheets)) = typed::read(with_later_defaults(root), &mut notes).zip(sheets)
-        else {
-            return Err(notes.into_problems());
-        };
-        compile::scenario(&file, overrides, sheets, student, notes)
+        root
     }
 
     /// Layers a file over those that it extends. False if it or one of them could not be read.

@@ -8,7 +8,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 use sparring_ai::expression::nearest;
-use sparring_combat::Angle;
+use sparring_combat::{Angle, Vector};
 use sparring_players::DIRECTIONS;
 
 /// Gives a type the schema that is written here, in place wherever the type is used.
@@ -60,6 +60,7 @@ bounded! {
     Points(f64): "number", "a number", 0.0, 1e6;
     Real(f64): "number", "a number", -1e9, 1e9;
     Metres(f64): "number", "a number of metres", 0.0, 500.0;
+    Coordinate(f64): "number", "a number of metres", -500.0, 500.0;
     Speed(f64): "number", "a number of metres a second", 0.0, 300.0;
     Degrees(f64): "number", "a number of degrees", 0.0, 360.0;
     Bearing(f64): "number", "a number of degrees", -360.0, 360.0;
@@ -235,6 +236,53 @@ impl<T: JsonSchema> JsonSchema for Range<T> {
         json_schema!({ "anyOf": [generator.subschema_for::<T>(), generator.subschema_for::<[T; 2]>()] })
     }
 }
+
+/// Metres east and north of the arena's centre.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(try_from = "Value")]
+pub(crate) struct Place(Coordinate, Coordinate);
+
+impl Place {
+    pub fn vector(self) -> Vector {
+        Vector { x: Metres(self.0.0).um(), y: Metres(self.1.0).um() }
+    }
+}
+
+impl TryFrom<Value> for Place {
+    type Error = String;
+
+    fn try_from(value: Value) -> Result<Self, String> {
+        match value.as_array().map(Vec::as_slice) {
+            Some([x, y]) => Ok(Self(x.clone().try_into()?, y.clone().try_into()?)),
+            _ => Err(format!(
+                "{} does not fit here; write two numbers of metres, as in `[3, -1.5]`",
+                shown(&value)
+            )),
+        }
+    }
+}
+
+schema!(Place, generator => { "type": "array", "items": generator.subschema_for::<Coordinate>(), "minItems": 2, "maxItems": 2 });
+
+/// One place, or a list of them.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(try_from = "Value")]
+pub(crate) struct Places(pub Vec<Place>);
+
+impl TryFrom<Value> for Places {
+    type Error = String;
+
+    fn try_from(value: Value) -> Result<Self, String> {
+        match value {
+            Value::Array(items) if items.iter().all(Value::is_array) => {
+                items.into_iter().map(Place::try_from).collect::<Result<_, _>>().map(Self)
+            }
+            one => Ok(Self(vec![one.try_into()?])),
+        }
+    }
+}
+
+schema!(Places, generator => { "anyOf": [generator.subschema_for::<Place>(), generator.subschema_for::<Vec<Place>>()] });
 
 /// A stretch of a move: one of its stages, or two times from its start.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]

@@ -3,11 +3,14 @@
 use std::fmt::Write;
 
 use serde_json::{Value, json};
-use sparring_combat::{Command, ControlLoss, Event, EventKind, Events, Move, Rules, Side, State};
+use sparring_combat::group::PLAYER;
+use sparring_combat::{
+    Command, ControlLoss, Event, EventKind, Events, Move, Rules, Side, State, StrikeId,
+};
 use sparring_eval::batch::Worker;
-use sparring_eval::duel::{Observer, Played};
+use sparring_eval::duel::{JudgedHit, Observer, Played, Scene};
 use sparring_eval::metrics::Tally;
-use sparring_eval::proof::{Case, Verdict};
+use sparring_eval::proof::{Case, Finding, Verdict};
 use sparring_eval::{Contest, Error};
 
 use crate::event::{ATTACK_START, CONTROL_LOST, CONTROL_REGAINED, HIT};
@@ -22,7 +25,16 @@ pub fn export(
     tally: &mut Tally,
 ) -> Result<(Played, String), Error> {
     let (mut worker, mut exporter) = (Worker::new(contest)?, Exporter::new(contest, bot, duel));
-    let played = worker.play_duel_with_proofs(bot, duel, tally, &mut exporter, Exporter::judged)?;
+    let played = match contest.scenario.group {
+        Some(_) => worker.play_group_with_proofs(
+            bot,
+            duel,
+            tally,
+            &mut exporter,
+            Exporter::judged_in_group,
+        )?,
+        None => worker.play_duel_with_proofs(bot, duel, tally, &mut exporter, Exporter::judged)?,
+    };
     Ok((played, exporter.into_json_lines()))
 }
 
@@ -31,6 +43,8 @@ struct Exporter<'a> {
     rules: &'a Rules,
     bot: &'a str,
     duel: u64,
+    /// The name of the enemy whose event it is.
+    enemy: String,
     /// Each with its tick, and its place among the events of that tick.
     lines: Vec<((u32, u8), Value)>,
 }
@@ -38,7 +52,7 @@ struct Exporter<'a> {
 impl<'a> Exporter<'a> {
     fn new(contest: &'a Contest, bot: usize, duel: u64) -> Self {
         let (rules, bot) = (contest.rules(bot), &contest.scenario.bots[bot].name);
-        Self { contest, rules, bot, duel, lines: Vec::new() }
+        Self { contest, rules, bot, duel, enemy: contest.scenario.name.clone(), lines: Vec::new() }
     }
 
     fn into_json_lines(mut self) -> String {
@@ -65,27 +79,33 @@ impl<'a> Exporter<'a> {
     }
 
     fn add_of_attack(&mut self, tick: u32, kind: &str, attack: &Move) -> &mut Value {
-        let enemy = &self.contest.scenario.name;
+        let enemy = self.enemy.clone();
         let line = self.add(tick, kind);
         (line["enemyId"], line["attackId"]) = (json!(enemy), json!(attack.name));
         line
     }
 
-    fn judged(&mut self, case: &Case<'_>, verdict: Verdict) {
-        let attack = self.rules.move_of(Side::Enemy, case.strike.move_id);
-        let line = self.add_of_attack(case.hit_tick, HIT, attack);
+    fn judged(&mut self, case: &Case<'_>, _: Verdict) {
+        self.add_hit(case.hit_tick, case.strike, case.examine(&mut Events::new()));
+    }
+
+    fn judged_in_group(&mut self, JudgedHit { scene, case, finding, .. }: &JudgedHit<'_>) {
+        self.enemy = scene.group.name_at(case.seat);
+        self.add_hit(case.hit_tick, scene.merged_strike(case.seat, case.strike), *finding);
+    }
+
+    fn add_hit(&mut self, tick: u32, strike: StrikeId, Finding { verdict, detail, .. }: Finding) {
+        let line = self.add_of_attack(tick, HIT, self.rules.move_of(Side::Enemy, strike.move_id));
         line["wasEvadePossible"] = json!(!matches!(verdict, Verdict::Unavoidable(_)));
         if let Verdict::Unavoidable(cause) = verdict {
             line["cause"] = json!(cause.name());
-            if let Some(detail) = case.examine(&mut Events::new()).detail {
+            if let Some(detail) = detail {
                 line["detail"] = json!(detail.name());
             }
         }
     }
-}
 
-impl Observer for Exporter<'_> {
-    fn stepped(&mut self, _state: &State, _commands: [Command; 2], events: &[Event]) {
+    fn note(&mut self, events: &[Event]) {
         for event in events {
             match (event.side, event.kind) {
                 (Side::Enemy, EventKind::MoveStarted(id)) => {
@@ -107,6 +127,24 @@ impl Observer for Exporter<'_> {
                 }
                 _ => {}
             }
+        }
+    }
+}
+
+impl Observer for Exporter<'_> {
+    fn stepped(&mut self, _state: &State, _commands: [Command; 2], events: &[Event]) {
+        self.note(events);
+    }
+
+    /// Attacks on allies are left out, as they are from the metrics.
+    fn clashed(&mut self, scene: &Scene<'_>) {
+        for event in scene
+            .events
+            .iter()
+            .filter(|it| it.seat == PLAYER || scene.melee.target(it.seat) == Some(PLAYER))
+        {
+            self.enemy = scene.group.name_at(event.seat);
+            self.note(scene.merged(event).as_slice());
         }
     }
 }

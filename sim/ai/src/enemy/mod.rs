@@ -1,6 +1,7 @@
 //! The enemy: goals shape the fight, a policy picks the move, and the guard has the last word.
 
 mod choices;
+mod company;
 pub mod explanations;
 mod goals;
 mod holds;
@@ -117,6 +118,7 @@ impl<'a> Enemy<'a> {
             phase_tick: 0,
             hits_in_a_row: 0,
             hit_run_end_tick: 0,
+            company: None,
         };
         let widest_table = behaviour.tables.iter().map(|table| table.acts.len()).max().unwrap_or(0);
         Self {
@@ -191,8 +193,7 @@ impl<'a> Enemy<'a> {
                     memory.player_dodge_tick = Some(event.tick)
                 }
                 (Side::Enemy, EventKind::Struck { contact: Contact::Hit, .. }) => {
-                    memory.hits_in_a_row = memory.hits_in_a_row_at(event.tick) + 1;
-                    memory.hit_run_end_tick = event.tick + self.mind.behaviour.guard.hit_run_ticks;
+                    self.count_hit(event.tick);
                 }
                 (Side::Enemy, EventKind::ControlLost(_)) => {
                     self.stagger_tick = Some(event.tick);

@@ -3,6 +3,7 @@
 use sparring_combat::{MoveId, Side, StatusId};
 
 use super::{nearest, percepts};
+use crate::group::GroupFact;
 use crate::senses::{Doing, Fact, Reading};
 
 /// The largest magnitude of any value. The product of two is still finite.
@@ -48,7 +49,13 @@ pub struct Vocabulary {
     pub player_moves: Option<Vec<String>>,
 }
 
-const DUEL_NUMBERS: [(&str, Reading); 7] = [
+const DUEL_NUMBERS: [(&str, Reading); 13] = [
+    ("player.damage_dealt", Reading::Group(GroupFact::Damage)),
+    ("player.since_damage", Reading::Group(GroupFact::SinceDamage)),
+    ("player.targeted_for", Reading::Group(GroupFact::Time)),
+    ("enemy.friends", Reading::Group(GroupFact::Friends)),
+    ("enemy.opponents", Reading::Group(GroupFact::Opponents)),
+    ("enemy.friends_attacking", Reading::Group(GroupFact::Attackers)),
     ("distance", Reading::Distance),
     ("time", Reading::Time),
     ("since_hit", Reading::SinceAnyHit),

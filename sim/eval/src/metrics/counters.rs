@@ -27,6 +27,7 @@ macro_rules! counters {
     (
         further { $($(#[$note:meta])* $name:ident,)* }
         later { $($(#[$later_note:meta])* $later:ident,)* }
+        group { $($(#[$group_note:meta])* $group:ident,)* }
     ) => {
         #[derive(Clone, Debug, Default, PartialEq, Eq)]
         pub struct Counters {
@@ -43,6 +44,7 @@ macro_rules! counters {
             pub phases: u64,
             $($(#[$note])* pub $name: u64,)*
             $($(#[$later_note])* pub $later: u64,)*
+            $($(#[$group_note])* pub $group: u64,)*
         }
 
         impl Counters {
@@ -70,6 +72,19 @@ macro_rules! counters {
             /// The same counts, to be filled in from those columns.
             pub fn later_mut(&mut self) -> impl Iterator<Item = &mut u64> {
                 [$(&mut self.$later),*].into_iter()
+            }
+
+            /// The names of [`of_group`](Self::of_group), in order.
+            pub const OF_GROUP: &[&str] = &[$(stringify!($group)),*];
+
+            /// The counts that only a group's `duels.csv` has, after all the others.
+            pub fn of_group(&self) -> impl Iterator<Item = u64> {
+                [$(self.$group),*].into_iter()
+            }
+
+            /// The same counts, to be filled in from those columns.
+            pub fn of_group_mut(&mut self) -> impl Iterator<Item = &mut u64> {
+                [$(&mut self.$group),*].into_iter()
             }
         }
     };
@@ -113,5 +128,27 @@ counters! {
         one_shots,
         enemy_stunlock_chains,
         longest_enemy_stunlock_ticks,
+    }
+    group {
+        most_attackers,
+        offscreen_hits,
+        /// Those of them that nothing warned of.
+        unannounced_hits,
+        /// Excused or not.
+        overlap_hits,
+        surrounded_ticks,
+        target_switches,
+        enemy_target_switches,
+        /// Summed over the enemies: the ticks in which one wanted to move, and those in which it was stuck.
+        travel_ticks,
+        stuck_ticks,
+        zone_damage_milli,
+        player_falls,
+        enemy_falls,
+        vetoed_places,
+        vetoed_tokens,
+        vetoed_attacks,
+        vetoed_gap,
+        vetoed_offscreen,
     }
 }

@@ -39,10 +39,14 @@ type Ratio = fn(&Counters) -> (u64, u64);
 
 pub(crate) const CHEAP_DAMAGE: &str = "cheap_damage_share";
 
+/// Only a group's results have it.
+pub(crate) const OFFSCREEN: &str = "offscreen_hit_rate";
+const TRAPPED: &str = "trapped_hit_rate";
+
 /// The metrics that came after release 1. Results hold all of them or none.
 const LATER_SHARES: [(&str, Ratio); 6] = [
     ("too_fast_hit_rate", |it| (it.too_fast_hits, it.hits)),
-    ("trapped_hit_rate", |it| (it.trapped_hits, it.hits)),
+    (TRAPPED, |it| (it.trapped_hits, it.hits)),
     ("excused_hit_rate", |it| (it.excused_hits, it.hits)),
     (CHEAP_DAMAGE, |it| (it.cheap_damage_milli, it.damage_taken_milli)),
     ("one_shot_rate", |it| ((it.one_shots > 0).into(), 1)),
@@ -62,7 +66,28 @@ impl Metric {
         Self::of_release_1(tick_hz).into_iter().chain(later).collect()
     }
 
-    /// Those of them that need none of the [later](Counters::later) counts.
+    /// Those of a group's fight. Its proof does not look for roll traps, so it has no figure for them.
+    pub fn of_group(tick_hz: u32) -> Vec<Self> {
+        let per_minute = Scale::Frequency(60.0 * f64::from(tick_hz));
+        let table: [(&str, Scale, Ratio); 7] = [
+            (OFFSCREEN, Scale::Share, |it| (it.offscreen_hits, it.hits)),
+            ("unannounced_hit_rate", Scale::Share, |it| (it.unannounced_hits, it.hits)),
+            ("overlap_hit_rate", Scale::Share, |it| (it.overlap_hits, it.hits)),
+            ("surrounded_share", Scale::Share, |it| (it.surrounded_ticks, it.ticks)),
+            ("target_switches_per_minute", per_minute, |it| (it.target_switches, it.ticks)),
+            ("enemy_target_switches_per_minute", per_minute, |it| {
+                (it.enemy_target_switches, it.ticks)
+            }),
+            ("stuck_share", Scale::Share, |it| (it.stuck_ticks, it.travel_ticks)),
+        ];
+        Self::common(tick_hz)
+            .into_iter()
+            .filter(|it| it.name != TRAPPED)
+            .chain(table.map(Self::ratio))
+            .collect()
+    }
+
+    /// Those of [`common`](Self::common) that need none of the [later](Counters::later) counts.
     pub fn of_release_1(tick_hz: u32) -> Vec<Self> {
         use Scale::{Frequency, Mean, Share};
         let hz = f64::from(tick_hz);
@@ -113,7 +138,8 @@ impl Metric {
             scale: Scale::Share,
             parts: Parts::ReachedPhase(place),
         });
-        Self::common(scenario.tick_hz).into_iter().chain(of_phases).collect()
+        let common = if scenario.group.is_some() { Self::of_group } else { Self::common };
+        common(scenario.tick_hz).into_iter().chain(of_phases).collect()
     }
 
     /// One duel's numerator and denominator.
@@ -134,14 +160,17 @@ pub enum Extreme {
     MinTelegraphMs,
     /// It came after release 1.
     LongestEnemyStunlockMs,
+    /// Only a group has it.
+    MostAttackers,
 }
 
 impl Extreme {
-    pub const ALL: [Self; 4] = [
+    pub const ALL: [Self; 5] = [
         Self::LongestStunlockHits,
         Self::LongestStunlockMs,
         Self::MinTelegraphMs,
         Self::LongestEnemyStunlockMs,
+        Self::MostAttackers,
     ];
 
     pub fn name(self) -> &'static str {
@@ -150,6 +179,7 @@ impl Extreme {
             Self::LongestStunlockMs => "longest_stunlock_ms",
             Self::MinTelegraphMs => "min_telegraph_ms",
             Self::LongestEnemyStunlockMs => "longest_enemy_stunlock_ms",
+            Self::MostAttackers => "most_attackers",
         }
     }
 
@@ -165,13 +195,14 @@ impl Extreme {
             Self::LongestStunlockMs => Some(counters.longest_stunlock_ticks),
             Self::MinTelegraphMs => counters.min_telegraph_ticks,
             Self::LongestEnemyStunlockMs => Some(counters.longest_enemy_stunlock_ticks),
+            Self::MostAttackers => Some(counters.most_attackers).filter(|&it| it > 0),
         }
     }
 
     /// That figure in the metric's unit.
     pub fn value(self, figure: u64, tick_hz: u32) -> f64 {
         match self {
-            Self::LongestStunlockHits => figure as f64,
+            Self::LongestStunlockHits | Self::MostAttackers => figure as f64,
             _ => figure as f64 * 1000.0 / f64::from(tick_hz),
         }
     }

@@ -1,5 +1,6 @@
 //! What is measured. Collectors read events into per-duel counters, and a tally sums those.
 
+mod bearing;
 mod collector;
 mod counters;
 mod definitions;
@@ -9,9 +10,10 @@ mod recovery;
 mod tally;
 mod wounds;
 
+pub(crate) use bearing::Bearing;
 pub use collector::{Collector, Incident, IncidentKind};
 pub use counters::{Counters, Outcome};
-pub(crate) use definitions::CHEAP_DAMAGE;
+pub(crate) use definitions::{CHEAP_DAMAGE, OFFSCREEN};
 pub use definitions::{Extreme, Metric, Scale};
 pub use fairness::Thresholds;
 pub use reasons::{MoveReasons, Reason, ReasonCounts};

@@ -54,7 +54,7 @@ pub struct Tally {
 
 type Records = [Option<Record>; Extreme::ALL.len()];
 
-/// A tally of release 1 lacks the last.
+/// A tally of an earlier release lacks the last few.
 fn read_records<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Records, D::Error> {
     let stored = Vec::<Option<Record>>::deserialize(deserializer)?;
     Ok(std::array::from_fn(|place| stored.get(place).copied().flatten()))
@@ -99,6 +99,15 @@ pub struct MoveCounts {
     pub cheap_damage_milli: u64,
     /// Those that it completed.
     pub one_shots: u64,
+    /// Only a group has these two.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub overlap_hits: u64,
+    #[serde(skip_serializing_if = "is_zero")]
+    pub unannounced_hits: u64,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -232,6 +241,8 @@ impl MoveCounts {
         self.excused_hits += other.excused_hits;
         self.cheap_damage_milli += other.cheap_damage_milli;
         self.one_shots += other.one_shots;
+        self.overlap_hits += other.overlap_hits;
+        self.unannounced_hits += other.unannounced_hits;
     }
 }
 

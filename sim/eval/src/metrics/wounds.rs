@@ -68,6 +68,13 @@ impl Wounds {
         }
     }
 
+    /// The latest hit has pushed the player over an edge.
+    pub fn note_fall(&mut self, damage_milli: u64, counters: &mut Counters, tally: &mut Tally) {
+        if let Some(wound) = self.latest {
+            self.count(Wound { damage_milli, ..wound }, counters, tally);
+        }
+    }
+
     fn count(&mut self, wound: Wound, counters: &mut Counters, tally: &mut Tally) {
         let counts = &mut tally.moves[Side::Enemy as usize][wound.move_id.index()];
         if wound.is_cheap {

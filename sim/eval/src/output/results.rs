@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sparring_combat::Side;
 
 use crate::Contest;
-use crate::metrics::{CHEAP_DAMAGE, Extreme, Metric, Scale, Tally};
+use crate::metrics::{CHEAP_DAMAGE, Extreme, Metric, OFFSCREEN, Scale, Tally};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Results {
@@ -106,6 +106,10 @@ impl Results {
         self.metrics.iter().any(|(name, _)| name == CHEAP_DAMAGE)
     }
 
+    pub fn is_of_a_group(&self) -> bool {
+        self.metrics.iter().any(|(name, _)| name == OFFSCREEN)
+    }
+
     /// Whether this metric or extreme was measured. Even so, it may have no value.
     pub fn has(&self, metric: &str) -> bool {
         self.metrics.iter().any(|(name, _)| name == metric)
@@ -113,8 +117,12 @@ impl Results {
     }
 
     fn extremes(&self) -> impl Iterator<Item = Extreme> + use<> {
-        let has_all = self.has_later_metrics();
-        Extreme::ALL.into_iter().filter(move |&it| has_all || it != Extreme::LongestEnemyStunlockMs)
+        let (has_later, is_of_a_group) = (self.has_later_metrics(), self.is_of_a_group());
+        Extreme::ALL.into_iter().filter(move |it| match it {
+            Extreme::LongestEnemyStunlockMs => has_later,
+            Extreme::MostAttackers => is_of_a_group,
+            _ => true,
+        })
     }
 
     /// One digest over every duel of every bot.

@@ -10,7 +10,7 @@ use crate::{Contest, Error};
 
 pub const DUELS: &str = "duels.csv";
 pub const INCIDENTS: &str = "incidents.csv";
-/// The columns of release 1. Each file of incidents ends with [`DETAIL`].
+/// The columns of release 1. [`DETAIL`] follows them.
 pub const INCIDENT_HEADER: [&str; 8] =
     ["bot", "duel", "tick", "kind", "move", "cause", "decided_by", "length"];
 pub const DETAIL: &str = "detail";
@@ -24,6 +24,7 @@ pub struct Rows {
 impl Rows {
     pub fn new(contest: &Contest, bot: usize, played: &[Played]) -> Self {
         let (name, behaviour) = (&contest.scenario.bots[bot].name, &contest.scenario.behaviour);
+        let group = contest.scenario.group.as_ref();
         let (mut duels, mut incidents) = (Table::without_header(), Table::without_header());
         for Played { duel, counters, incidents: found } in played {
             duels.text(name).number(duel).text(counters.outcome.name()).number(counters.ticks);
@@ -35,7 +36,8 @@ impl Rows {
             for phase in 0..phase_columns(contest).count() {
                 duels.number(counters.phases >> phase & 1);
             }
-            counters.later().fold(&mut duels, Table::number).end_row();
+            let of_group = counters.of_group().filter(|_| group.is_some());
+            counters.later().chain(of_group).fold(&mut duels, Table::number).end_row();
 
             for incident in found {
                 let (cause, length) = match incident.kind {
@@ -47,7 +49,11 @@ impl Rows {
                 let decided_by = incident.decided_by.map(|origin| origin.label(behaviour));
                 incidents.text(name).number(duel).number(incident.tick).text(incident.kind.name());
                 incidents.text(&attack.name).text(cause).text(&decided_by.unwrap_or_default());
-                incidents.optional(length).text(incident.detail.map_or("", Detail::name)).end_row();
+                incidents.optional(length).text(incident.detail.map_or("", Detail::name));
+                group
+                    .iter()
+                    .fold(&mut incidents, |row, it| row.text(&it.name_at(incident.seat)))
+                    .end_row();
             }
         }
         Self { duels: duels.into_bytes(), incidents: incidents.into_bytes() }
@@ -72,11 +78,17 @@ impl Files {
         let header = first.iter().chain(&["digest"]).chain(Counters::FURTHER);
         let header = header.chain(&["min_telegraph_ticks"]).map(|name| name.to_string());
         let header = header.chain(phase_columns(contest).map(|name| format!("reached_{name}")));
-        let header = header.chain(Counters::LATER.iter().map(|name| name.to_string()));
+        let is_of_a_group = contest.scenario.group.is_some();
+        let of_group = Counters::OF_GROUP.iter().filter(|_| is_of_a_group);
+        let header =
+            header.chain(Counters::LATER.iter().chain(of_group).map(|name| name.to_string()));
         let mut files = Self { duels: folder.create(DUELS)?, incidents: folder.create(INCIDENTS)? };
         files.append(&Rows {
             duels: Table::new(header).into_bytes(),
-            incidents: Table::new(INCIDENT_HEADER.into_iter().chain([DETAIL])).into_bytes(),
+            incidents: Table::new(
+                INCIDENT_HEADER.into_iter().chain([DETAIL]).chain(is_of_a_group.then_some("enemy")),
+            )
+            .into_bytes(),
         })?;
         Ok(files)
     }

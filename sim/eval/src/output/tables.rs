@@ -78,10 +78,20 @@ const BLAME_COLUMNS: [MoveColumn; 6] = [
     ("one_shots", |it| it.one_shots as f64),
 ];
 
+const GROUP_COLUMNS: [MoveColumn; 2] = [
+    ("overlap_hits", |it| it.overlap_hits as f64),
+    ("unannounced_hits", |it| it.unannounced_hits as f64),
+];
+
 /// After a fighter's moves come the status effects that hurt its opponent, so that its rows sum to all the
 /// damage and deaths on the other side.
 pub fn moves(results: &Results) -> Vec<u8> {
-    let blame: &[MoveColumn] = if results.has_later_metrics() { &BLAME_COLUMNS } else { &[] };
+    let mut blame =
+        Vec::from_iter(BLAME_COLUMNS.into_iter().filter(|_| results.has_later_metrics()));
+    if results.is_of_a_group() {
+        blame.retain(|column| column.0 != "trapped_hits");
+        blame.extend(GROUP_COLUMNS);
+    }
     let header = ["bot", "fighter", "move", "uses", "hits", "damage", "kills"];
     let header = header.into_iter().chain(blame.iter().map(|column| column.0));
     let reasons: Vec<_> = MoveReasons::columns().filter(|_| results.has_later_metrics()).collect();
@@ -95,7 +105,7 @@ pub fn moves(results: &Results) -> Vec<u8> {
                     table.text(&bot.name).text(fighter).text(name).number(counts.uses);
                     table.number(counts.hits).number(counts.damage_milli as f64 / 1000.0);
                     table.number(counts.kills);
-                    for (_, figure) in blame {
+                    for (_, figure) in &blame {
                         table.optional(is_enemy.then(|| figure(counts)));
                     }
                     let mut given = given.into_iter().flat_map(MoveReasons::counts);

@@ -36,7 +36,7 @@ impl Case<'_> {
             let escapes_all = |input| {
                 lanes.iter().all(|(case, state)| case.is_escape(state, tick, input, scratch))
             };
-            if self.inputs(first, &EVERY_DIRECTION).any(escapes_all) {
+            if self.choices().inputs(first, &EVERY_DIRECTION).any(escapes_all) {
                 return false;
             }
         }

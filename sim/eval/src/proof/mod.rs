@@ -1,6 +1,8 @@
 //! Proves whether a hit could have been escaped, by rewinding and trying every evasion through the
 //! real rules. The proof covers one input. Only the search for a roll trap tries two.
 
+mod choices;
+mod group;
 mod guess;
 mod history;
 mod shortcuts;
@@ -9,12 +11,11 @@ mod trial;
 
 use std::ops::ControlFlow;
 
-use sparring_combat::{
-    Activity, Angle, Command, Delivery, Events, Hindrance, MoveId, Role, Rules, Side, State,
-    Strike, StrikeId,
-};
+use sparring_combat::{Angle, Delivery, Events, MoveId, Rules, Side, State, Strike, StrikeId};
 use sparring_scenario::{Cause, Detail, Measure};
 
+use choices::Choices;
+pub use group::{GroupCase, GroupHistory};
 pub use history::History;
 use trial::Ending;
 
@@ -163,18 +164,14 @@ impl Case<'_> {
         }
     }
 
-    /// For a player who is committed to the move that they are in. An item or a taunt has none.
     fn detail(&self, origin: &State, scratch: &mut Events) -> Option<Detail> {
-        let player = origin.body(Side::Player);
-        let own = self.rules.move_of(Side::Player, player.current_move()?);
-        if own.is_evasion() {
-            let is_trap = self.is_trap(player.since_tick, scratch);
-            Some(if is_trap { Detail::Trapped } else { Detail::Evading })
-        } else if own.is_attack() {
-            Some(Detail::Attacking)
+        let detail = self.choices().commitment(origin)?;
+        let since_tick = origin.body(Side::Player).since_tick;
+        Some(if detail == Detail::Evading && self.is_trap(since_tick, scratch) {
+            Detail::Trapped
         } else {
-            (own.role == Role::Heal || own.heal_milli > 0).then_some(Detail::Healing)
-        }
+            detail
+        })
     }
 
     /// Every escape for a player who did as they really did until `from_tick`. This is the plain
@@ -205,17 +202,9 @@ impl Case<'_> {
         self.rules.strike_of(Side::Enemy, self.strike)
     }
 
-    /// The evasions that could meet this strike.
-    fn useful_evasions(&self) -> impl Iterator<Item = MoveId> {
-        self.rules.evasions(Side::Player).iter().copied().filter(|&id| {
-            let (evasion, strike) = (self.rules.move_of(Side::Player, id), self.strike_data());
-            evasion.stops(strike.tags) && (evasion.role == Role::Dodge || !strike.unparryable)
-        })
-    }
-
-    /// The last tick on which this evasion can start and protect on `contact_tick`.
-    fn deadline_tick(&self, id: MoveId, contact_tick: u32) -> u32 {
-        contact_tick.saturating_sub(self.rules.move_of(Side::Player, id).protection().start)
+    #[inline]
+    fn choices(&self) -> Choices<'_> {
+        Choices { rules: self.rules, measure: self.measure, strike: self.strike_data() }
     }
 
     /// From a state that the duel really reached.
@@ -227,8 +216,8 @@ impl Case<'_> {
     /// The search from any state, with the likeliest escapes first.
     fn search(&self, origin: &State, scratch: &mut Events) -> bool {
         let Some(contact_tick) = self.contact_tick(origin, scratch) else { return true };
-        let sidesteps = self.useful_evasions().any(|id| {
-            let tick = self.deadline_tick(id, contact_tick).max(origin.tick());
+        let sidesteps = self.choices().useful_evasions().any(|id| {
+            let tick = self.choices().deadline_tick(id, contact_tick).max(origin.tick());
             origin.opening_tick(self.rules, Side::Player, id) <= tick
                 && self.is_escape(origin, tick, Input::Evade(id, Angle::QUARTER), scratch)
         });
@@ -262,54 +251,18 @@ impl Case<'_> {
         scratch: &mut Events,
         on_escape: impl FnMut(Input) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        self.inputs(state, &EVERY_DIRECTION)
+        self.choices()
+            .inputs(state, &EVERY_DIRECTION)
             .filter(|&input| self.is_escape(state, state.tick(), input, scratch))
             .try_for_each(on_escape)
     }
 
-    /// The inputs that the player could give on the state's next tick, in these eighths of a turn. A
-    /// press that would be kept is one. Running always counts against a hazard, which is made to be left.
-    fn inputs(&self, state: &State, eighths: &'static [u16]) -> impl Iterator<Item = Input> {
-        let (rules, directions) = (self.rules, eighths.iter().copied().map(Angle::eighths));
-        let is_free = state.body(Side::Player).is_free();
-        let block = (is_free && self.measure.escapes_by_blocking).then_some(Input::Block);
-        let may_run = self.measure.escapes_by_running || self.is_of_a_hazard();
-        let runs = (is_free && may_run).then(|| directions.clone());
-        let evasions = rules.evasions(Side::Player).iter().copied();
-        evasions
-            .filter(move |&id| state.takes_press(rules, Side::Player, id))
-            .flat_map(move |id| {
-                let is_dodge = rules.move_of(Side::Player, id).role == Role::Dodge;
-                let directions = directions.clone().take(if is_dodge { eighths.len() } else { 1 });
-                directions.map(move |direction| Input::Evade(id, direction))
-            })
-            .chain(block)
-            .chain(runs.into_iter().flatten().map(Input::Run))
-    }
-
-    /// What stood in the way of the quickest evasion, at the last moment for starting it.
     fn cause(&self, origin: &State, scratch: &mut Events) -> Cause {
         let contact_tick = self.contact_tick(origin, scratch).unwrap_or(self.hit_tick);
-        let mut state_on = |tick: u32| {
+        self.choices().cause(contact_tick, |tick| {
             let mut state = origin.clone();
             self.wait(&mut state, tick, scratch);
-            state.coast(self.rules, [Command::Stand; 2], state.thaw_tick());
             state
-        };
-        let hindered = self.useful_evasions().filter_map(|id| {
-            let tick = self.deadline_tick(id, contact_tick);
-            Some((tick, state_on(tick).hindrance(self.rules, Side::Player, id)?))
-        });
-        match hindered.max_by_key(|&(tick, _)| tick) {
-            Some((_, Hindrance::Stunned)) => Cause::Stunned,
-            Some((_, Hindrance::Committed)) => Cause::Committed,
-            Some((_, Hindrance::NoOpening)) => Cause::NoWindow,
-            Some(_) => Cause::Exhausted,
-            None => match state_on(contact_tick).body(Side::Player).activity {
-                Activity::Stunned(_) | Activity::Blockstun => Cause::Stunned,
-                Activity::Move(_) if self.useful_evasions().next().is_none() => Cause::Committed,
-                _ => Cause::NoWindow,
-            },
-        }
+        })
     }
 }

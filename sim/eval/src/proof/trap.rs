@@ -188,8 +188,11 @@ impl Pair<'_> {
         let mut later_dead_ends = BTreeMap::<_, Vec<State>>::new();
         // The last moment protects for longest, so it is the likeliest.
         let escapes = chances.iter().rev().any(|chance| {
-            self.case.inputs(chance, directions).filter(|&input| !is_wasted(chance, input)).any(
-                |input| {
+            self.case
+                .choices()
+                .inputs(chance, directions)
+                .filter(|&input| !is_wasted(chance, input))
+                .any(|input| {
                     // A run is held to the end. Following each with a dodge would cost a hundred times more.
                     let left = if matches!(input, Input::Run(_)) { 0 } else { inputs_left - 1 };
                     let evasion = match input {
@@ -202,8 +205,7 @@ impl Pair<'_> {
                         false => &mut Vec::new(),
                     };
                     self.has_escape(chance.clone(), input.command(chance), left, dead_ends, scratch)
-                },
-            )
+                })
         });
         if !escapes {
             *dead_ends = chances;

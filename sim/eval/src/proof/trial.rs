@@ -1,6 +1,6 @@
 //! Plays one what-if through the real rules, with the enemy doing as it really did.
 
-use sparring_combat::{Command, Contact, Event, EventKind, Events, Side, State, StrikeId};
+use sparring_combat::{Angle, Command, Contact, Event, EventKind, Events, Side, State, StrikeId};
 
 use super::{Case, Input};
 
@@ -13,11 +13,15 @@ pub(super) enum Ending {
 impl Input {
     /// The command that gives it on the state's next tick.
     pub fn command(self, state: &State) -> Command {
+        self.command_facing(state.body(Side::Player).facing)
+    }
+
+    pub(super) fn command_facing(self, facing: Angle) -> Command {
         match self {
             Self::Nothing => Command::Stand,
             Self::Evade(id, direction) => Command::Start(id, direction),
             Self::Block => Command::Block,
-            Self::Run(direction) => Command::Run(state.body(Side::Player).facing + direction),
+            Self::Run(direction) => Command::Run(facing + direction),
         }
     }
 }

@@ -4,7 +4,7 @@ use sparring_ai::Enemy;
 use sparring_combat::State;
 use sparring_eval::Contest;
 use sparring_eval::batch::Worker;
-use sparring_eval::duel::Observer;
+use sparring_eval::duel::{Observer, Turn};
 use sparring_policy::softmax;
 use sparring_scenario::Scenario;
 
@@ -115,6 +115,10 @@ impl Observer for Watcher<'_> {
             let probability = probabilities[self.action];
             self.pending = Some(probability).filter(|it| (it - new).abs() < (it - old).abs());
         }
+    }
+
+    fn member_thought(&mut self, turn: &Turn<'_>) {
+        self.turn_ended(turn.state, turn.enemy);
     }
 
     fn turn_ended(&mut self, state: &State, _enemy: &Enemy<'_>) {

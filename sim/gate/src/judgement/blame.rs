@@ -80,6 +80,10 @@ fn cheapest(metric: &str, results: &Results) -> Option<Culprit> {
         "too_fast_hit_rate" | TELEGRAPH => {
             largest(results, "the hits too fast to react to", |it| it.too_fast_hits)
         }
+        "overlap_hit_rate" => largest(results, "the overlapping hits", |it| it.overlap_hits),
+        "unannounced_hit_rate" => {
+            largest(results, "the unannounced hits", |it| it.unannounced_hits)
+        }
         TRAPPED => largest(results, "the roll traps", |it| it.trapped_hits),
         EXCUSED => largest(results, "the excused hits", |it| it.excused_hits),
         _ => None,
@@ -105,7 +109,20 @@ fn remedy(point: &Point, culprit: Option<&Culprit>, results: &Results) -> &'stat
     };
     let unavoidable = total(|it| it.unavoidable_hits);
     let too_fast = total(|it| it.too_fast_hits);
-    if culprit.is_none() && point.metric == TELEGRAPH {
+    let (overlaps, unannounced) = (total(|it| it.overlap_hits), total(|it| it.unannounced_hits));
+    let is_of_damage = point.metric == CHEAP_DAMAGE || point.metric == "unannounced_hit_rate";
+    if is_of_damage && unannounced > unavoidable + too_fast {
+        match overlaps {
+            0 => {
+                "It strikes from outside the camera, with no warning. Switch on the director's rule `offscreen`."
+            }
+            _ => {
+                "It strikes from outside the camera, and its attacks overlap other enemies'. Switch on the director, with its rules `offscreen`, `tokens` and `gap`."
+            }
+        }
+    } else if overlaps > 0 && 3 * overlaps >= unavoidable {
+        "Its attacks overlap other enemies', so that an escape from one runs into another. Switch on the director, lower director.tokens or raise director.gap."
+    } else if culprit.is_none() && point.metric == TELEGRAPH {
         "Give the quickest attack a longer windup. `sparring frames` lists each move's timing."
     } else if culprit.is_none() {
         "Give the enemy's attacks longer windups, or leave the player more time between them."

@@ -55,6 +55,13 @@ impl Follower {
         }
     }
 
+    /// For the same person, who has turned to another enemy.
+    pub fn take_over_from(&mut self, other: &mut Self) {
+        std::mem::swap(&mut self.numbers, &mut other.numbers);
+        self.started_ticks.clone_from(&other.started_ticks);
+        self.fumble = other.fumble;
+    }
+
     /// Takes in a step that had events.
     pub fn notice(
         &mut self,

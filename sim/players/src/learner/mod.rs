@@ -78,6 +78,11 @@ impl Learner {
         self.intent
     }
 
+    /// For a plan that was made for it, in place of its own.
+    pub fn change_to(&mut self, intent: Intent) {
+        (self.intent, self.resolve) = (intent, None);
+    }
+
     #[inline]
     pub fn decide(&mut self, it: &mut Situation<'_>) -> Plan {
         let plan = if it.me.is_stunned() {

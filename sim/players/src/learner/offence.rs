@@ -86,8 +86,7 @@ impl Resolve {
         let (now, weapon) = (it.me.now, &it.character.kit.weapons[self.wager.attack?.0]);
         let holds = now <= self.until
             && self.episode == it.picture.episode
-            && it.picture.threats.is_empty()
-            && it.picture.grounds.is_empty()
+            && it.picture.is_calm()
             && !weapon.deed.is_conditional
             && !it.enemy.is_blocking
             && it.range_and_gap(weapon).1 <= 0.0
@@ -130,12 +129,13 @@ impl Situation<'_> {
     /// Whether a strike that the player has seen coming would catch it at this place between these times.
     #[inline]
     pub(super) fn is_threatened(&self, place: Point, from: f64, until: f64) -> bool {
-        self.picture.threats.iter().any(|threat| {
-            let due_at = threat.due_at(place, &self.character.kit);
-            due_at + threat.span > from
-                && due_at < until + 2.0 * threat.doubt + 0.3
-                && threat.zone.covers(place)
-        })
+        self.picture.crowd.due_at.is_some_and(|it| it < until + 0.3)
+            || self.picture.threats.iter().any(|threat| {
+                let due_at = threat.due_at(place, &self.character.kit);
+                due_at + threat.span > from
+                    && due_at < until + 2.0 * threat.doubt + 0.3
+                    && threat.zone.covers(place)
+            })
     }
 }
 
@@ -221,7 +221,7 @@ impl Learner {
         }
         let distance = it.distance.at_most(range);
         let lands_at = start_at + deed.windup + weapon.fuse + distance * weapon.flight_per_metre;
-        if !(it.picture.threats.is_empty() && it.picture.grounds.is_empty()) {
+        if !it.picture.is_calm() {
             let advance = (gap.at_least(0.0) + weapon.lunge).at_most(it.distance - kit.contact);
             let place = it.me.place + it.toward() * advance;
             if it.is_threatened(place, now, start_at + deed.exposure) || it.is_bad_ground(place) {
@@ -294,6 +294,15 @@ impl Learner {
             + if it.sees_a_broken_stance() { 0.0 } else { strain }
             + STAGGER_USE * time_won * kit.pace())
             * (1.0 - interrupted);
+        let damage = match it.picture.crowd.offsets[..] {
+            [] => damage,
+            _ => {
+                damage
+                    + share
+                        * weapon.damage
+                        * it.picture.crowd.swept(it.bearing(), weapon.range, weapon.sweep_degrees)
+            }
+        };
         let time = deed.cycle;
         let progress = damage - LEAST_PROGRESS * prospects.dealt_rate * time / (1.0 + idle * idle);
         let has_opening = start_at - it.character.reaction < outlook.free_at;

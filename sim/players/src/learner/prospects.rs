@@ -93,7 +93,11 @@ impl Prospects {
         if exposure == 0.0 {
             return 0.0;
         }
-        self.exposure * danger.chance_before(start_at + exposure)
+        let own = self.exposure * danger.chance_before(start_at + exposure);
+        if it.picture.crowd.offsets.is_empty() {
+            return own;
+        }
+        own + (1.0 - own) * it.picture.crowd.chance_of_a_hit(exposure + it.character.reaction)
     }
 }
 

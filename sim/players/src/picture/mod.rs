@@ -9,6 +9,7 @@ use sparring_combat::{MoveId, Tags};
 
 pub(crate) use staggers::{USUAL_BREAK, USUAL_PARRY_STAGGER};
 
+use crate::crowd::Crowd;
 use crate::estimate::Bounded;
 use crate::luck::Purpose;
 use crate::memory::{MOST_SWINGS, Target, USUAL_WINDUP, Way};
@@ -122,6 +123,7 @@ pub(crate) struct Picture {
     pub grounds: Vec<Ground>,
     /// Where a hazard that has yet to show could be laid, and when it should go off.
     pub coming_hazard: Option<(Zone, f64)>,
+    pub crowd: Crowd,
     /// The luck of the last move or stagger, and the decisions made since.
     pub episode: Luck,
     pub decisions: u64,
@@ -162,6 +164,7 @@ impl Picture {
             threats: Vec::with_capacity(MOST_THREATS),
             grounds: Vec::new(),
             coming_hazard: None,
+            crowd: Crowd::default(),
             episode: luck,
             decisions: 0,
             dealt_at: 0.0,
@@ -211,6 +214,22 @@ impl Picture {
     #[inline]
     pub fn overdue_at(&self) -> f64 {
         if let Doing::Move(watch) = &self.doing { watch.overdue_at } else { f64::INFINITY }
+    }
+
+    /// Whether the player knows of no strike and no hazard.
+    #[inline]
+    pub fn is_calm(&self) -> bool {
+        self.threats.is_empty() && self.grounds.is_empty() && self.crowd.due_at.is_none()
+    }
+
+    /// For an enemy that arrives in the middle of a fight.
+    pub fn begin_at(&mut self, now: f64) {
+        (self.counted_until, self.idle_until, self.dealt_at) = (now, now, now);
+    }
+
+    /// Leaves out the time in which the player was fighting another enemy.
+    pub fn skip_to(&mut self, now: f64) {
+        self.counted_until = now;
     }
 
     /// Learns from the time that has passed with nothing seen.

@@ -34,6 +34,11 @@ pub(crate) fn label(reason: Reason) -> String {
     reason.name().replace('_', " ")
 }
 
+pub(super) fn reason_note(tick: u32, attack: &str, reason: Reason) -> Note {
+    let text = format!("{}: {attack} lands because the player {}", label(reason), reason.meaning());
+    Note { tick, who: REASON.into(), text, tone: Tone::Plain }
+}
+
 impl<'a> MindReader<'a> {
     pub fn new(rules: &'a Rules, tick_hz: u32) -> Self {
         let (phrases, thoughts, reasons) = Default::default();
@@ -47,6 +52,11 @@ impl<'a> MindReader<'a> {
             last_belief: Belief::Free,
             reasons,
         }
+    }
+
+    /// For a duel that has had this much hit-stop.
+    pub fn after_freezes(self, frozen_ticks: u32) -> Self {
+        Self { frozen_ticks, ..self }
     }
 
     /// Adds what it read to the finished recording of the same duel.
@@ -103,7 +113,7 @@ impl<'a> MindReader<'a> {
     }
 
     /// To follow "means to".
-    fn intent(&self, intent: Intent, state: &State) -> String {
+    pub fn intent(&self, intent: Intent, state: &State) -> String {
         let name = |id| &self.rules.move_of(Side::Player, id).name;
         let activity = state.body(Side::Player).activity;
         let soonest = if activity == Activity::Free { "at once" } else { "as soon as it can" };
@@ -128,6 +138,7 @@ impl<'a> MindReader<'a> {
             Intent::Use(id) => format!("use {}", name(id)),
             Intent::MakeRoomToHeal => "back away, to make room to heal".into(),
             Intent::GetBehind => "get behind the enemy".into(),
+            Intent::LineUp => "move so that the enemies are in a line".into(),
             Intent::Approach => "close in".into(),
             Intent::BackOff => "keep its distance".into(),
             Intent::Guard => "wait behind its block".into(),
@@ -167,8 +178,6 @@ impl Observer for MindReader<'_> {
 
     fn explained(&mut self, strike: StrikeId, reason: Reason) {
         let attack = &self.rules.move_of(Side::Enemy, strike.move_id).name;
-        let text =
-            format!("{}: {attack} lands because the player {}", label(reason), reason.meaning());
-        self.reasons.push(Note { tick: self.tick, who: REASON.into(), text, tone: Tone::Plain });
+        self.reasons.push(reason_note(self.tick, attack, reason));
     }
 }

@@ -2,6 +2,7 @@
 
 mod choices;
 mod gauges;
+mod group;
 mod mind;
 mod parts;
 mod proof;

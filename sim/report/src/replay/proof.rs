@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use sparring_combat::{Angle, Events, Role, Side};
+use sparring_combat::{Angle, Events, Role, Rules, Side};
 use sparring_eval::proof::{Case, Escape, Finding, Input, Verdict};
-use sparring_scenario::{Cause, Detail};
+use sparring_scenario::{Cause, Detail, Measure};
 
 use super::recording::{Hit, Note};
 use super::words::cause_text;
@@ -22,57 +22,89 @@ pub const DIRECTIONS: [&str; 8] = [
     "forward right",
 ];
 
+/// A hit, in a duel or a group.
+pub(super) struct Subject<'a> {
+    pub rules: &'a Rules,
+    pub measure: &'a Measure,
+    pub attack: String,
+    pub chosen_by: Option<String>,
+    pub hit_tick: u32,
+    pub origin_tick: u32,
+    pub reaction_tick: u32,
+    /// Whether the player is known to have asked for a move before they could have answered.
+    pub pressed_unaware: bool,
+}
+
 pub(super) fn prove(case: &Case<'_>, verdict: Verdict, chosen_by: Option<String>) -> Hit {
     let (finding, origin_tick) = (case.examine(&mut Events::new()), case.origin_tick());
     debug_assert_eq!(finding.verdict, verdict, "the proof is that of the metrics");
     let is_unavoidable = matches!(verdict, Verdict::Unavoidable(_));
     let escapes = if is_unavoidable { Vec::new() } else { case.escapes(origin_tick) };
-
-    // For each input, the ticks of each of its directions.
-    let mut inputs: BTreeMap<&str, BTreeMap<Option<usize>, Vec<u32>>> = BTreeMap::new();
-    let mut needs_no_input = false;
-    for &Escape { tick, input } in &escapes {
-        let eighth = |direction: Angle| usize::from(direction.0 / Angle::eighths(1).0);
-        let (name, direction) = match input {
-            Input::Evade(id, direction) => {
-                let evasion = case.rules.move_of(Side::Player, id);
-                (evasion.name.as_str(), (evasion.role == Role::Dodge).then(|| eighth(direction)))
-            }
-            Input::Block => ("block", None),
-            Input::Run(direction) => ("run", Some(eighth(direction))),
-            Input::Nothing => {
-                needs_no_input = true;
-                continue;
-            }
-        };
-        inputs.entry(name).or_default().entry(direction).or_default().push(tick);
-    }
-
-    let still = needs_no_input.then(|| format!("no input from tick {origin_tick}"));
-    let (mut brief, mut full) = (Vec::from_iter(still.clone()), Vec::from_iter(still));
-    for (name, directions) in &inputs {
-        brief.push(summary(name, directions));
-        full.extend(by_direction(name, directions));
-    }
-    if escapes.last().is_some_and(|last| last.tick > case.hit_tick) {
-        brief.push("a player who waited would have been reached later".into());
-    }
-    Hit {
-        tick: case.hit_tick,
+    let subject = Subject {
+        rules: case.rules,
+        measure: case.measure,
         attack: case.rules.move_of(Side::Enemy, case.strike.move_id).name.clone(),
         chosen_by,
+        hit_tick: case.hit_tick,
         origin_tick,
-        proof: sentence(case, finding, &brief.join("; ")),
-        // Red is for the hits that count as cheap.
-        tone: match verdict {
-            _ if finding.is_too_fast => Tone::Bad,
-            _ if finding.is_excused(case.measure) => Tone::Warning,
-            Verdict::Avoidable => Tone::Good,
-            Verdict::Unreactable => Tone::Warning,
-            Verdict::Unavoidable(_) => Tone::Bad,
-        },
-        escape_ticks: runs(escapes.iter().map(|escape| escape.tick)),
-        escapes: full,
+        reaction_tick: case.reaction_tick(),
+        pressed_unaware: case.player_pressed_unaware(),
+    };
+    subject.prove(finding, &escapes)
+}
+
+impl Subject<'_> {
+    pub fn prove(self, finding: Finding, escapes: &[Escape]) -> Hit {
+        let (verdict, origin_tick) = (finding.verdict, self.origin_tick);
+        // For each input, the ticks of each of its directions.
+        let mut inputs: BTreeMap<&str, BTreeMap<Option<usize>, Vec<u32>>> = BTreeMap::new();
+        let mut needs_no_input = false;
+        for &Escape { tick, input } in escapes {
+            let eighth = |direction: Angle| usize::from(direction.0 / Angle::eighths(1).0);
+            let (name, direction) = match input {
+                Input::Evade(id, direction) => {
+                    let evasion = self.rules.move_of(Side::Player, id);
+                    (
+                        evasion.name.as_str(),
+                        (evasion.role == Role::Dodge).then(|| eighth(direction)),
+                    )
+                }
+                Input::Block => ("block", None),
+                Input::Run(direction) => ("run", Some(eighth(direction))),
+                Input::Nothing => {
+                    needs_no_input = true;
+                    continue;
+                }
+            };
+            inputs.entry(name).or_default().entry(direction).or_default().push(tick);
+        }
+
+        let still = needs_no_input.then(|| format!("no input from tick {origin_tick}"));
+        let (mut brief, mut full) = (Vec::from_iter(still.clone()), Vec::from_iter(still));
+        for (name, directions) in &inputs {
+            brief.push(summary(name, directions));
+            full.extend(by_direction(name, directions));
+        }
+        if escapes.last().is_some_and(|last| last.tick > self.hit_tick) {
+            brief.push("a player who waited would have been reached later".into());
+        }
+        Hit {
+            proof: sentence(&self, finding, &brief.join("; ")),
+            tick: self.hit_tick,
+            attack: self.attack,
+            chosen_by: self.chosen_by,
+            origin_tick,
+            // Red is for the hits that count as cheap.
+            tone: match verdict {
+                _ if finding.is_too_fast => Tone::Bad,
+                _ if finding.is_excused(self.measure) => Tone::Warning,
+                Verdict::Avoidable => Tone::Good,
+                Verdict::Unreactable => Tone::Warning,
+                Verdict::Unavoidable(_) => Tone::Bad,
+            },
+            escape_ticks: runs(escapes.iter().map(|escape| escape.tick)),
+            escapes: full,
+        }
     }
 }
 
@@ -80,7 +112,7 @@ pub(super) fn note(hit: &Hit) -> Note {
     Note { tick: hit.tick, who: "proof".into(), text: hit.proof.clone(), tone: hit.tone }
 }
 
-fn sentence(case: &Case<'_>, finding: Finding, escapes: &str) -> String {
+fn sentence(case: &Subject<'_>, finding: Finding, escapes: &str) -> String {
     let cause = match finding.verdict {
         _ if finding.is_a_guess => {
             return format!(
@@ -96,10 +128,10 @@ fn sentence(case: &Case<'_>, finding: Finding, escapes: &str) -> String {
         }
         Verdict::Avoidable => return format!("avoidable: {escapes}"),
         Verdict::Unreactable => {
-            let tick = case.reaction_tick();
+            let tick = case.reaction_tick;
             let lack =
                 if tick > case.hit_tick { "it landed before" } else { "no escape was left by" };
-            let is_own = tick <= case.hit_tick && case.player_pressed_unaware();
+            let is_own = tick <= case.hit_tick && case.pressed_unaware;
             let own =
                 if is_own { " The player had begun a move of their own by then." } else { "" };
             return format!(
@@ -109,6 +141,9 @@ fn sentence(case: &Case<'_>, finding: Finding, escapes: &str) -> String {
         Verdict::Unavoidable(cause) => cause,
     };
     let reason = match cause {
+        _ if finding.detail == Some(Detail::Overlap) => {
+            "Alone it could be escaped, but every escape runs into another enemy's attack"
+        }
         Cause::Stunned => "The player was still stunned when an evasion had to start",
         Cause::Committed => match finding.detail {
             Some(Detail::Healing) => "The player was healing when an evasion had to start",
@@ -119,13 +154,13 @@ fn sentence(case: &Case<'_>, finding: Finding, escapes: &str) -> String {
             Some(Detail::Trapped) => {
                 "An earlier strike drew an evasion, and no one or two inputs escape both strikes"
             }
-            None => "The player was in a move of their own when an evasion had to start",
+            _ => "The player was in a move of their own when an evasion had to start",
         },
         Cause::Exhausted => "The player had no stamina or charge when an evasion had to start",
         Cause::NoWindow => "The player was free, but no evasion is quick or long enough",
     };
     let excuse = if finding.is_excused(case.measure) { ", excused" } else { "" };
-    let (name, from) = (cause_text(cause, finding.detail), case.origin_tick());
+    let (name, from) = (cause_text(cause, finding.detail), case.origin_tick);
     format!("unavoidable ({name}{excuse}): no input from tick {from} on escapes. {reason}")
 }
 

@@ -15,11 +15,14 @@ use super::recording::{
     Choice, Decision, FORMAT, Fighter, Flight, Goal, Note, Policy, Span, Track,
 };
 use super::words::{Narrator, SIDES};
-use super::{Recording, choices, proof};
+use super::{Recording, choices, group, proof};
 use crate::page::Tone;
 
 /// Plays this duel of the bot at this place in the scenario.
 pub fn record(contest: &Contest, bot: usize, duel: u64) -> Result<Recording, Error> {
+    if let Some((group, roster)) = contest.group_of(bot) {
+        return group::record(contest, bot, duel, group, roster);
+    }
     let contest = &mut contest.clone();
     contest.scenario.behaviour.explains_choices = true;
     let mut recorder = Recorder::new(contest, bot, duel);
@@ -33,6 +36,31 @@ pub fn record(contest: &Contest, bot: usize, duel: u64) -> Result<Recording, Err
     let mut recording = recorder.finish(&played);
     mind.add_to(&mut recording);
     Ok(recording)
+}
+
+impl Recording {
+    /// One of no ticks.
+    pub(super) fn of(contest: &Contest, bot: usize, duel: u64) -> Self {
+        let scenario = &contest.scenario;
+        Self {
+            format: FORMAT,
+            scenario: scenario.name.clone(),
+            bot: scenario.bots[bot].name.clone(),
+            duel: duel.to_string(),
+            seed: scenario.seed.to_string(),
+            tick_hz: scenario.tick_hz,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn close(&mut self, played: &Played, narrator: &Narrator<'_>) {
+        self.incidents = played.incidents.iter().map(|it| narrator.incident(it)).collect();
+        self.log.extend(self.incidents.iter().cloned());
+        self.log.sort_by_key(|note| note.tick);
+        self.digest = format!("{:016x}", played.counters.digest);
+        self.outcome = played.counters.outcome.name().into();
+        self.ticks = played.counters.ticks as u32;
+    }
 }
 
 struct Recorder<'a> {
@@ -60,12 +88,6 @@ impl<'a> Recorder<'a> {
             actions: policy.actions.iter().map(|action| action.name.clone()).collect(),
         });
         let recording = Recording {
-            format: FORMAT,
-            scenario: scenario.name.clone(),
-            bot: scenario.bots[bot].name.clone(),
-            duel: duel.to_string(),
-            seed: scenario.seed.to_string(),
-            tick_hz: scenario.tick_hz,
             arena_radius_cm: centimetres(rules.arena_radius_um()),
             fighters: Side::BOTH.map(|side| rules.fighter(side)).map(|fighter| Fighter {
                 radius_cm: centimetres(fighter.radius_um),
@@ -74,7 +96,7 @@ impl<'a> Recorder<'a> {
                 ..Fighter::default()
             }),
             policies: policies.collect(),
-            ..Recording::default()
+            ..Recording::of(contest, bot, duel)
         };
         Self {
             rules,
@@ -98,12 +120,7 @@ impl<'a> Recorder<'a> {
         };
         recording.stacks =
             stacks.into_iter().map(|it| it.into_iter().map(goal).collect()).collect();
-        recording.incidents = played.incidents.iter().map(|it| narrator.incident(it)).collect();
-        recording.log.extend(recording.incidents.iter().cloned());
-        recording.log.sort_by_key(|note| note.tick);
-        recording.digest = format!("{:016x}", played.counters.digest);
-        recording.outcome = played.counters.outcome.name().into();
-        recording.ticks = played.counters.ticks as u32;
+        recording.close(played, &narrator);
         recording
     }
 
@@ -296,6 +313,6 @@ impl Recorder<'_> {
     }
 }
 
-fn centimetres(length_um: i32) -> i32 {
+pub(super) fn centimetres(length_um: i32) -> i32 {
     (length_um + 5_000).div_euclid(10_000)
 }

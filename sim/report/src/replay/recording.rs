@@ -4,6 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::group::GroupRecording;
 use crate::page::Tone;
 
 /// A report that is rebuilt keeps only recordings of this format, and release 1's must stay. So a
@@ -55,6 +56,9 @@ pub struct Recording {
     pub(crate) incidents: Vec<Note>,
     /// All that happened, in order.
     pub(crate) log: Vec<Note>,
+    /// A group's fighters and room, in place of the two fighters and their minds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) group: Option<GroupRecording>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use super::mind::REASON;
 use super::recording::{Activity, Choice, Decision, Fighter, Hit, Note, Span, Thought};
 use super::words::SIDES;
-use super::{Recording, gauges};
+use super::{Recording, gauges, group};
 use crate::figures::{counted, percent};
 
 /// Enough for a condition, the table that it led to, and a condition inside the act.
@@ -32,26 +32,36 @@ impl Recording {
         )
     }
 
-    fn seconds(&self, tick: u32) -> f64 {
+    pub(super) fn seconds(&self, tick: u32) -> f64 {
         f64::from(tick) / f64::from(self.tick_hz)
     }
 
-    fn line(&self, Note { tick, who, text, .. }: &Note) -> String {
-        format!("{tick:6} {:7.2}  {who:8}  {text}", self.seconds(*tick))
+    fn line(&self, Note { tick, who, text, .. }: &Note, width: usize) -> String {
+        format!("{tick:6} {:7.2}  {who:width$}  {text}", self.seconds(*tick))
     }
 }
 
 /// All that happened, with each hit's proof.
 pub fn timeline(recording: &Recording) -> String {
-    let lines = recording.log.iter().map(|note| recording.line(note));
-    let header = "  tick seconds  who       what".to_owned();
+    let width = recording.log.iter().map(|note| note.who.chars().count()).fold(8, usize::max);
+    let lines = recording.log.iter().map(|note| recording.line(note, width));
+    let header = format!("  tick seconds  {:width$}  what", "who");
     [header].into_iter().chain(lines).collect::<Vec<_>>().join("\n")
 }
 
 /// One tick of the duel: the fighters, their minds, the latest choices and any hit's proof.
 pub fn moment(recording: &Recording, tick: u32) -> String {
+    let mut blocks = match &recording.group {
+        Some(fight) => vec![group::moment(recording, fight, tick)],
+        None => both_fighters(recording, tick),
+    };
+    blocks.extend(happenings(recording, tick));
+    blocks.join("\n\n")
+}
+
+fn both_fighters(recording: &Recording, tick: u32) -> Vec<String> {
     let fighters = SIDES.iter().zip(&recording.fighters);
-    let mut lines: Vec<_> =
+    let lines: Vec<_> =
         fighters.map(|(side, it)| format!("{side:6}  {}", fighter(it, tick))).collect();
     let [across, along] =
         [|it: &Fighter, tick| it.x_cm.at(tick), |it: &Fighter, tick| it.y_cm.at(tick)].map(|at| {
@@ -72,6 +82,10 @@ pub fn moment(recording: &Recording, tick: u32) -> String {
         Some(last) => blocks.extend(decision(recording, last, tick)),
         None => blocks.push("No model has been asked so far.".into()),
     }
+    blocks
+}
+
+fn happenings(recording: &Recording, tick: u32) -> Vec<String> {
     // A death is dated as its tick ends, which is one past the last.
     let is_now = |note: &&Note| note.tick.min(recording.ticks - 1) == tick;
     let notes = recording
@@ -79,8 +93,8 @@ pub fn moment(recording: &Recording, tick: u32) -> String {
         .iter()
         .filter(is_now)
         .filter(|note| note.who != "proof" && note.who != REASON);
-    lines = notes.map(|note| format!("{:8}  {}", note.who, note.text)).collect();
-    blocks.extend((!lines.is_empty()).then(|| block("On this tick", lines)));
+    let lines: Vec<_> = notes.map(|note| format!("{:8}  {}", note.who, note.text)).collect();
+    let mut blocks = Vec::from_iter((!lines.is_empty()).then(|| block("On this tick", lines)));
     let hits = recording.hits.iter().filter(|hit| (hit.origin_tick..=hit.tick).contains(&tick));
     blocks.extend(hits.clone().map(proof));
     let is_shown =
@@ -89,10 +103,10 @@ pub fn moment(recording: &Recording, tick: u32) -> String {
     blocks.extend(reasons.map(|note| {
         block(&format!("Why the hit on tick {} lands", note.tick), [note.text.clone()])
     }));
-    blocks.join("\n\n")
+    blocks
 }
 
-fn block(heading: &str, lines: impl IntoIterator<Item = String>) -> String {
+pub(super) fn block(heading: &str, lines: impl IntoIterator<Item = String>) -> String {
     lines.into_iter().fold(heading.into(), |text, line| text + "\n  " + line.trim_end())
 }
 

@@ -21,6 +21,25 @@ const SCRIPT: &str = concat!(
     include_str!("../../assets/viewer/controls.js"),
 );
 
+const GROUP_SCRIPT: &str = concat!(
+    include_str!("../../assets/viewer/elements.js"),
+    include_str!("../../assets/group/room.js"),
+    include_str!("../../assets/group/controls.js"),
+);
+const STYLE: &str = include_str!("../../assets/viewer/viewer.css");
+
+/// A recording as a page holds it.
+pub struct Embedded {
+    markup: String,
+    is_of_a_group: bool,
+}
+
+impl Embedded {
+    pub fn bytes(&self) -> usize {
+        self.markup.len()
+    }
+}
+
 /// A page for one duel, which opens on this tick.
 pub fn page(recording: &Recording, tick: u32) -> String {
     page_with_warnings(recording, tick, &[])
@@ -37,11 +56,11 @@ pub fn page_with_warnings(recording: &Recording, tick: u32, warnings: &[String])
     page::page(&format!("{scenario}: {}", recording.name()), &subtitle, body)
 }
 
-/// A recording as a page holds it.
-pub fn embed(recording: &Recording) -> Markup {
+pub fn embed(recording: &Recording) -> Embedded {
     let json = serde_json::to_string(recording).expect("our own types are valid JSON");
     // With no `<` left, no name can close the element.
-    PreEscaped(format!("{OPENING}{}{CLOSING}", json.replace('<', "\\u003c")))
+    let markup = format!("{OPENING}{}{CLOSING}", json.replace('<', "\\u003c"));
+    Embedded { markup, is_of_a_group: recording.group.is_some() }
 }
 
 /// The recordings that a page holds.
@@ -52,44 +71,66 @@ pub(crate) fn embedded_in(page: &str) -> Vec<Recording> {
 }
 
 /// A page can hold one viewer, of one or more embedded recordings.
-pub fn viewer(recordings: &[Markup]) -> Markup {
+pub fn viewer(recordings: &[Embedded]) -> Markup {
+    let is_of_a_group = recordings.iter().any(|it| it.is_of_a_group);
     html! {
-        style { (PreEscaped(include_str!("../../assets/viewer/viewer.css"))) }
+        style { (PreEscaped(STYLE)) @if is_of_a_group { (PreEscaped(include_str!("../../assets/group/group.css"))) } }
         div #viewer tabindex="0" role="group" aria-label="Duel viewer" {
             noscript { (page::absent("Watching a duel takes JavaScript.")) }
             div #duels hidden[recordings.len() < 2] {}
-            div.stage {
-                div.scene {
-                    div.vitals { (vitals("player")) (vitals("enemy")) }
-                    div.view {
-                        svg #arena role="img" aria-label="The arena from above" {}
-                        div #headlines { p #phase {} p #ending {} }
-                        div #callout {}
-                    }
-                }
-                div.mind {
-                    div { h3 { "Goal stack" } ol #goals {} }
-                    div { h3 { "Latest choices" } div #choices {} }
-                }
-            }
-            (thought())
-            (controls())
-            div #phases {}
-            svg #overview aria-hidden="true" {}
-            input #scrub type="range" min="0" value="0" aria-label="Tick";
-            svg #timeline role="img" aria-label="What both fighters do around this tick" {}
-            ul.legend {
-                @for kind in ["windup", "hold", "active", "gap", "recovery", "stun", "block", "invulnerable", "parry", "armour", "poise", "stance", "freeze", "escape", "incident"] {
-                    li data-kind=(kind) { i class=(kind) {} (legend(kind)) }
-                }
-            }
+            @if is_of_a_group { (group_stage()) } @else { (duel_stage()) }
             div.notes {
                 div.proof { h3 { "Proof " span #hit.muted {} } div #proof {} }
                 div { h3 { "Latest events" } div #log {} }
             }
         }
-        @for recording in recordings { (recording) }
-        script { (PreEscaped(SCRIPT)) }
+        @for recording in recordings { (PreEscaped(&recording.markup)) }
+        script { (PreEscaped(if is_of_a_group { GROUP_SCRIPT } else { SCRIPT })) }
+    }
+}
+
+fn group_stage() -> Markup {
+    html! {
+        div.stage {
+            div.scene {
+                svg #room role="img" aria-label="The room from above" {}
+                p.muted { "The pale fan is the camera, and a hollow enemy is outside it. A ring is a token, and a dashed line goes to a target. Swings are yellow in their windup, and then red." }
+            }
+            ul #roll {}
+        }
+        (controls(false))
+        svg #marks preserveAspectRatio="none" aria-hidden="true" {}
+        input #scrub type="range" min="0" value="0" aria-label="Tick";
+    }
+}
+
+fn duel_stage() -> Markup {
+    html! {
+        div.stage {
+            div.scene {
+                div.vitals { (vitals("player")) (vitals("enemy")) }
+                div.view {
+                    svg #arena role="img" aria-label="The arena from above" {}
+                    div #headlines { p #phase {} p #ending {} }
+                    div #callout {}
+                }
+            }
+            div.mind {
+                div { h3 { "Goal stack" } ol #goals {} }
+                div { h3 { "Latest choices" } div #choices {} }
+            }
+        }
+        (thought())
+        (controls(true))
+        div #phases {}
+        svg #overview aria-hidden="true" {}
+        input #scrub type="range" min="0" value="0" aria-label="Tick";
+        svg #timeline role="img" aria-label="What both fighters do around this tick" {}
+        ul.legend {
+            @for kind in ["windup", "hold", "active", "gap", "recovery", "stun", "block", "invulnerable", "parry", "armour", "poise", "stance", "freeze", "escape", "incident"] {
+                li data-kind=(kind) { i class=(kind) {} (legend(kind)) }
+            }
+        }
     }
 }
 
@@ -128,7 +169,7 @@ fn thought() -> Markup {
     }
 }
 
-fn controls() -> Markup {
+fn controls(can_zoom: bool) -> Markup {
     html! {
         div.controls {
             button #play { "Play" }
@@ -143,7 +184,7 @@ fn controls() -> Markup {
                     option value=(speed) selected[speed == "1"] { (speed) "×" }
                 }
             }
-            label { input #whole type="checkbox"; " Whole arena" }
+            @if can_zoom { label { input #whole type="checkbox"; " Whole arena" } }
             span #clock.number {}
         }
         p.muted.keys {

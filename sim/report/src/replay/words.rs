@@ -73,6 +73,8 @@ impl Narrator<'_> {
                 format!("loses {} to {}", points(milli), status(id))
             }
             EventKind::StatusEnded(id) => format!("is rid of {}", status(id)),
+            EventKind::Fell(_) => "is pushed over an edge".into(),
+            EventKind::ZonePulse(_, milli) => format!("loses {} to a zone", points(milli)),
             EventKind::Died => "dies".into(),
             _ => return None,
         };

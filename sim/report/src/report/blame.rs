@@ -23,7 +23,7 @@ struct Culprit {
     decided_by: String,
     /// Unavoidable hits, for each of [`Cause::ALL`].
     causes: [u64; Cause::ALL.len()],
-    /// Those on a committed player, for each of [`Detail::ALL`].
+    /// The same, for each of [`Detail::ALL`].
     details: [u64; Detail::ALL.len()],
     violations: u64,
     stunlocks: u64,
@@ -43,9 +43,12 @@ impl Culprit {
     /// The commonest, with its commonest detail.
     fn main_cause(&self) -> Option<(Cause, Option<Detail>)> {
         let causes = Cause::ALL.into_iter().zip(self.causes).filter(|it| it.1 > 0);
-        let (cause, _) = causes.max_by_key(|it| it.1)?;
-        let details = Detail::ALL.into_iter().zip(self.details);
-        let details = details.filter(|it| it.1 > 0 && cause == Cause::Committed);
+        let (cause, hits) = causes.max_by_key(|it| it.1)?;
+        let details =
+            Detail::ALL.into_iter().zip(self.details).filter(|&(detail, count)| match detail {
+                Detail::Overlap => cause == Cause::NoWindow && 2 * count >= hits,
+                _ => cause == Cause::Committed && count > 0,
+            });
         Some((cause, details.max_by_key(|it| it.1).map(|it| it.0)))
     }
 
@@ -60,6 +63,9 @@ impl Culprit {
     /// What its unavoidable hits mostly do.
     fn habit(&self) -> Option<&'static str> {
         Some(match self.main_cause()? {
+            (_, Some(Detail::Overlap)) => {
+                "overlap another enemy's attack, so that an escape from one runs into the other"
+            }
             (Cause::Stunned, _) => "land on a player who is still stunned",
             (Cause::Committed, None) => "catch the player in a move of their own",
             (Cause::Committed, Some(Detail::Healing)) => "catch the player healing",

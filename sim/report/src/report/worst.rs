@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use maud::Markup;
 use sparring_eval::output::rows::DUELS;
 use sparring_eval::{Contest, Error};
 use sparring_gate::account::Exhibit;
@@ -19,7 +18,7 @@ const MOST_BYTES: usize = 2_000_000;
 
 pub(super) struct Worst {
     /// Ready to embed, the worst first.
-    pub recordings: Vec<Markup>,
+    pub recordings: Vec<viewer::Embedded>,
     /// What each of them shows, if they were chosen for a gate's failures.
     pub captions: Vec<String>,
     pub shortfall: Option<String>,
@@ -123,8 +122,8 @@ pub(super) fn record(
         let embedded =
             embedded.map(|it| viewer::embed(&Recording { opens_at: candidate.tick, ..it }));
         match embedded {
-            Ok(embedded) if bytes + embedded.0.len() <= MOST_BYTES => {
-                bytes += embedded.0.len();
+            Ok(embedded) if bytes + embedded.bytes() <= MOST_BYTES => {
+                bytes += embedded.bytes();
                 recordings.push(embedded);
                 let Candidate { bot, duel, reason, .. } = candidate;
                 captions.extend(reason.map(|reason| format!("{bot}, duel {duel}: {reason}.")));

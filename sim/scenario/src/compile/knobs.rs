@@ -11,7 +11,7 @@ fn is_standard(knob: &str) -> bool {
     STANDARD_KNOBS.iter().any(|(name, _)| *name == knob)
 }
 
-pub(super) fn scales(file: &spec::File, notes: &mut Notes<'_>) -> Scales {
+pub(crate) fn scales(file: &spec::File, notes: &mut Notes<'_>) -> Scales {
     for (knob, setting) in &file.knobs {
         let is_share = matches!(setting, Setting::Number(0.0..=1.0));
         let is_curved = matches!(setting, Setting::Number(_)) && file.curves.contains_key(knob);

@@ -12,6 +12,7 @@ mod fighter;
 mod guard;
 mod knobs;
 mod mechanics;
+mod membership;
 mod moves;
 mod names;
 mod notes;
@@ -32,6 +33,8 @@ use std::path::PathBuf;
 use sparring_ai::expression::{Expression, Kind, Vocabulary, slips};
 use sparring_combat::limits::{DUEL_TICKS, SPAN_TICKS};
 
+pub(crate) use knobs::scales as knob_scales;
+pub(crate) use membership::Membership;
 pub(crate) use notes::Notes;
 pub use policy::{CLASSIC_ACTIONS, CLASSIC_FEATURES, built_in_features};
 pub use student::Student;
@@ -51,6 +54,8 @@ struct Compiler<'a> {
     vocabulary: Vocabulary,
     /// The tags of all the moves, in the order of their bits.
     tags: Vec<String>,
+    /// In a group, the moves that only other kinds have.
+    others_moves: Vec<String>,
     /// The knobs that an expression, a feature or a script reads.
     knobs_read: BTreeSet<&'a str>,
     /// The names that the scripts hold.
@@ -66,6 +71,7 @@ pub(crate) fn scenario<'a>(
     sheets: Vec<PathBuf>,
     student: Option<&'a Student>,
     mut notes: Notes<'a>,
+    mut group: Option<&mut Membership>,
 ) -> Result<Scenario, Problems> {
     if !names::check(file, &mut notes) {
         return Err(notes.into_problems());
@@ -79,12 +85,14 @@ pub(crate) fn scenario<'a>(
         scales: knobs::scales(file, &mut notes),
         vocabulary: names::vocabulary(file),
         tags: tags::names(file, &mut notes),
+        others_moves: Vec::new(),
         knobs_read: BTreeSet::new(),
         script_mentions: unused::Mentions::default(),
         resolved: serde_json::to_value(file).expect("every key is text"),
         paths: [source.paths.clone(), sheets].concat(),
         notes,
     };
+    group.iter().for_each(|group| compiler.join(group));
     compiler.time_limit_ticks = compiler.time_limit();
     let start_distance_um = compiler.start_distance();
     let builds = compiler.builds();
@@ -97,7 +105,10 @@ pub(crate) fn scenario<'a>(
     let exploit = compiler.exploit();
     let gate = spec::Gate::compile(file, &mut compiler.notes);
     compiler.check_calls(&behaviour, scripts.as_deref(), overrides);
-    compiler.check_knobs_are_used();
+    group.iter_mut().for_each(|group| compiler.report_to(group));
+    if group.is_none_or(|group| group.is_last) {
+        compiler.check_knobs_are_used();
+    }
     let sweep = spec::SavedSweep::compile(file, &mut compiler.notes);
 
     let Compiler { notes, tick_hz, time_limit_ticks, mut resolved, paths, .. } = compiler;
@@ -108,7 +119,7 @@ pub(crate) fn scenario<'a>(
     crate::formats::drop_later_defaults(&mut resolved);
     let mut seen = BTreeSet::new();
     Ok(Scenario {
-        name: source.path.file_stem().unwrap_or_default().to_string_lossy().into(),
+        name: source.name(),
         duels: file.run.duels.0,
         seed: file.run.seed,
         tick_hz,
@@ -120,6 +131,7 @@ pub(crate) fn scenario<'a>(
         behaviour,
         slots,
         scripts,
+        group: None,
         measure,
         gate,
         exploit,

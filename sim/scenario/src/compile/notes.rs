@@ -43,6 +43,10 @@ impl<'a> Notes<'a> {
         self.options.push((key.clone(), option));
     }
 
+    pub fn options(&self) -> &[(Key, String)] {
+        &self.options
+    }
+
     pub fn discard(&mut self, key: &Key) {
         self.discarded.push(key.clone());
     }

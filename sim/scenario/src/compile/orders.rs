@@ -30,6 +30,7 @@ impl Compiler<'_> {
         let vocabulary = built(|it: &mut Vocabulary| {
             let Vocabulary { knobs, moves, statuses, .. } = self.vocabulary.clone();
             (it.tick_hz, it.knobs, it.moves, it.statuses) = (self.tick_hz, knobs, moves, statuses);
+            it.moves.extend(self.others_moves.iter().cloned());
             it.player_moves = Some(repertoire.move_names().map(String::from).collect());
         });
         let enemys = std::mem::replace(&mut self.vocabulary, vocabulary);

@@ -63,7 +63,7 @@ pub fn built_in_features() -> impl Iterator<Item = &'static str> {
 
 impl spec::File {
     /// Each policy with its slot's name and its key, in the order of their places.
-    pub(super) fn slots(&self) -> impl Iterator<Item = (&str, Key, &spec::Policy)> + Clone {
+    pub(crate) fn slots(&self) -> impl Iterator<Item = (&str, Key, &spec::Policy)> + Clone {
         let main = self.policy.iter().map(|policy| (MAIN_SLOT, Key::new("policy"), policy));
         main.chain(
             self.policies

@@ -62,4 +62,12 @@ stats! {
     player_dodge_window,
     /// The length of the player's parry windows, up to the end of the move.
     player_parry_window,
+    /// How many enemies may be attacking at once, to the nearest whole number.
+    director_tokens,
+    /// The weight of enemies that may close in on one target.
+    director_places,
+    /// The weight of attacks that may be under way on one target.
+    director_attacks,
+    /// The least time between two enemies' impacts.
+    director_gap,
 }

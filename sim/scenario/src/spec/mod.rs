@@ -62,6 +62,7 @@ mod bots;
 mod exploit;
 mod fighter;
 mod gate;
+mod group;
 mod guard;
 mod knobs;
 mod mechanics;
@@ -76,9 +77,9 @@ use serde_json::{Value, json};
 pub use self::gate::{Amount, Gate, MetricLimits, ModelGate, measure_keys};
 pub use self::sweep::{SavedAxis, SavedSweep, SavedValues};
 pub(crate) use self::{
-    ai::*, bots::*, exploit::*, fighter::*, guard::*, knobs::*, mechanics::*, policy::*,
+    ai::*, bots::*, exploit::*, fighter::*, group::*, guard::*, knobs::*, mechanics::*, policy::*,
 };
-use crate::units::{Duels, Metres, Names, Range, Setting, TickRate, Time};
+use crate::units::{Duels, Metres, Names, Place, Range, Setting, TickRate, Time};
 
 /// Entries that are numbered in the order of their names, however a file orders them.
 pub(crate) type Named<T> = BTreeMap<String, T>;
@@ -105,6 +106,14 @@ table! {
         builds: Named<Fighter>,
         /// The fighter under test.
         enemy: Fighter,
+        /// Several enemies, by the name of their kind.
+        enemies: Option<Named<Kind>>,
+        /// Companions on the player's side, driven as enemies are.
+        allies: Option<Named<Kind>>,
+        /// Whether a strike can hurt a fighter of its own side.
+        friendly_fire: Option<bool>,
+        director: Option<Director>,
+        camera: Option<Camera>,
         /// Timed effects, by name.
         statuses: Named<Status>,
         ai: Ai,
@@ -154,12 +163,28 @@ table! {
 }
 
 table! {
-    /// A flat circle with a wall.
+    /// Flat ground. A place is `[x, y]`, in metres east and north of the centre.
     Arena {
-        /// From the centre to the wall, in metres.
+        /// For a circle: from the centre to the wall, in metres.
         radius: Metres = Metres(12.0),
         /// Between the fighters' centres as a duel starts, in metres: one distance or a range.
         start_distance: Range<Metres> = Range(Metres(5.0), Metres(8.0)),
+        /// For a rectangle: its width and depth.
+        size: Option<Place>,
+        /// For a polygon: its corners, in order.
+        corners: Option<Vec<Place>>,
+        /// Whether its edge is a drop, and not a wall.
+        ledge: Option<bool>,
+        /// Where the player starts.
+        player_at: Option<Place>,
+        /// By name. They stop bodies, shots and sight.
+        pillars: Option<Named<Piece>>,
+        /// By name. They do as pillars do.
+        walls: Option<Named<Piece>>,
+        /// By name. A fighter that is pushed into one dies.
+        pits: Option<Named<Piece>>,
+        /// By name.
+        zones: Option<Named<Zone>>,
     }
 }
 
@@ -174,6 +199,8 @@ pub(crate) fn built_in() -> Value {
 pub fn json_schema() -> String {
     let settings = schemars::generate::SchemaSettings::draft07();
     let mut schema = settings.into_generator().into_root_schema_for::<File>().to_value();
+    // The keys of its own scenario may stand beside a kind's.
+    schema["definitions"]["Kind"]["additionalProperties"] = true.into();
     drop_nulls(&mut schema);
     format!("{schema:#}\n")
 }

@@ -1,5 +1,7 @@
 //! Reads one duel's events into its counters and incidents.
 
+mod group;
+
 use sparring_ai::{Origin, Record};
 use sparring_combat::{Contact, Event, EventKind, MoveId, Rules, Side, StatusId, StrikeId};
 use sparring_scenario::{Cause, Detail, Measure};
@@ -16,6 +18,8 @@ pub struct Incident {
     /// That of the hit, the attack's start, or the chain's first hit.
     pub tick: u32,
     pub kind: IncidentKind,
+    /// In a group, the enemy's seat.
+    pub seat: usize,
     /// For a chain, the move that made it one: that of its second hit.
     pub move_id: MoveId,
     pub decided_by: Option<Origin>,
@@ -42,6 +46,8 @@ impl IncidentKind {
 
 #[derive(Clone, Copy, Debug)]
 struct Attack {
+    seat: usize,
+    warning: group::Warning,
     start_tick: u32,
     move_id: MoveId,
     decided_by: Option<Origin>,
@@ -56,6 +62,19 @@ enum Harm {
     Status(StatusId),
 }
 
+/// What is kept of one enemy.
+#[derive(Clone, Debug)]
+struct Lane {
+    control: Control,
+    /// What chose the move that is about to start, and the player's action that it had seen.
+    attempt: Option<(Origin, Option<u32>)>,
+    /// The same for the condition that is about to end a hold.
+    release: Option<u32>,
+    last_attack: Option<MoveId>,
+    recovery: Option<Recovery>,
+    last_damage: Option<Harm>,
+}
+
 pub struct Collector<'a> {
     rules: &'a Rules,
     measure: &'a Measure,
@@ -65,18 +84,20 @@ pub struct Collector<'a> {
     pub counters: Counters,
     incidents: Vec<Incident>,
     control: Control,
-    enemy_control: Control,
+    /// The enemy or, in a group, the one in `seat`. The others wait in `lanes`.
+    lane: Lane,
+    seat: usize,
+    lanes: Vec<Lane>,
+    /// In a group: a bit for each seat that has been counted as arrived.
+    arrived: u32,
+    /// In a group: whether the last strike to reach the player was an enemy's hit.
+    was_last_struck_cleanly: bool,
     wounds: Wounds,
     attacks: Vec<Attack>,
-    /// What chose the move that is about to start, and the player's action that it had seen.
-    attempt: Option<(Origin, Option<u32>)>,
-    /// The same for the condition that is about to end a hold.
-    release: Option<u32>,
     /// The attack that turned the present run of hits into a chain.
     linking_attack: Option<Attack>,
-    recovery: Option<Recovery>,
-    /// For each side, what did it the latest damage.
-    last_damage: [Option<Harm>; 2],
+    /// What did the player the latest damage.
+    last_damage: Option<Harm>,
     /// The enemy's strike that did the latest damage, if it was a hit.
     last_wounding_hit: Option<StrikeId>,
     has_died: [bool; 2],
@@ -99,14 +120,22 @@ impl<'a> Collector<'a> {
             counters: Counters { phases: 1, ..Counters::default() },
             incidents: Vec::new(),
             control: Control::new(thresholds),
-            enemy_control: Control::new(thresholds),
+            lane: Lane {
+                control: Control::new(thresholds),
+                attempt: None,
+                release: None,
+                last_attack: None,
+                recovery: None,
+                last_damage: None,
+            },
+            seat: 0,
+            lanes: Vec::new(),
+            arrived: 0,
+            was_last_struck_cleanly: false,
             wounds: Wounds::new(rules, measure.one_shot_ppm),
             attacks: Vec::with_capacity(128),
-            attempt: None,
-            release: None,
             linking_attack: None,
-            recovery: None,
-            last_damage: [None; 2],
+            last_damage: None,
             last_wounding_hit: None,
             has_died: [false; 2],
         }
@@ -148,10 +177,10 @@ impl<'a> Collector<'a> {
                         counters.fairness_vetoes += u64::from(rule.is_fairness());
                     } else {
                         counts.chosen += 1;
-                        self.attempt = Some((origin, seen_action_tick));
+                        self.lane.attempt = Some((origin, seen_action_tick));
                     }
                 }
-                Record::LetGo { seen_action_tick, .. } => self.release = seen_action_tick,
+                Record::LetGo { seen_action_tick, .. } => self.lane.release = seen_action_tick,
                 Record::PhaseEntered(phase) => counters.phases |= 1 << phase,
                 _ => {}
             }
@@ -179,11 +208,11 @@ impl<'a> Collector<'a> {
                 let counts = &mut tally.moves[side as usize][strike.move_id.index()];
                 counts.hits += u64::from(contact == Contact::Hit);
                 counts.damage_milli += damage_milli as u64;
-                self.take_damage(side.opponent(), damage_milli, Harm::Move(strike.move_id));
+                self.take_damage(side.opponent(), damage_milli, Some(Harm::Move(strike.move_id)));
                 match (side, contact) {
                     (Side::Enemy, Contact::Hit) => self.take_hit(tick, strike, damage_milli, tally),
                     (Side::Player, Contact::Hit) => {
-                        let ended = self.enemy_control.hit(tick.into());
+                        let ended = self.lane.control.hit(tick.into());
                         self.count_enemy_chain(ended);
                     }
                     _ => {}
@@ -198,16 +227,16 @@ impl<'a> Collector<'a> {
             (_, EventKind::StatusPulse(id, damage_milli)) => {
                 let counts = &mut tally.statuses[side.opponent() as usize][usize::from(id.0)];
                 counts.damage_milli += damage_milli as u64;
-                self.take_damage(side, damage_milli, Harm::Status(id));
+                self.take_damage(side, damage_milli, Some(Harm::Status(id)));
                 if side == Side::Player {
                     self.wounds.note_pulse(id, damage_milli as u64, &mut self.counters, tally);
                 }
             }
             (Side::Enemy, EventKind::ControlLost(_)) => {
-                let ended = self.enemy_control.lose(tick.into());
+                let ended = self.lane.control.lose(tick.into());
                 self.count_enemy_chain(ended);
             }
-            (Side::Enemy, EventKind::ControlRegained) => self.enemy_control.regain(tick.into()),
+            (Side::Enemy, EventKind::ControlRegained) => self.lane.control.regain(tick.into()),
             (Side::Player, EventKind::ControlLost(_)) => {
                 let ended = self.control.lose(tick.into());
                 self.count_chain(ended, tally);
@@ -216,7 +245,7 @@ impl<'a> Collector<'a> {
             (_, EventKind::Died) => {
                 self.has_died[side as usize] = true;
                 let victor = side.opponent() as usize;
-                match self.last_damage[side as usize] {
+                match *self.last_damage_of(side) {
                     Some(Harm::Move(id)) => tally.moves[victor][id.index()].kills += 1,
                     Some(Harm::Status(id)) => tally.statuses[victor][usize::from(id.0)].kills += 1,
                     None => {}
@@ -224,7 +253,7 @@ impl<'a> Collector<'a> {
             }
             _ => {}
         }
-        if let Some(recovery) = self.recovery.as_mut().filter(|it| !it.has_begun(tick)) {
+        if let Some(recovery) = self.lane.recovery.as_mut().filter(|it| !it.has_begun(tick)) {
             recovery.player_free_tick = player_free_tick;
         }
     }
@@ -235,6 +264,18 @@ impl<'a> Collector<'a> {
         tick: u32,
         strike: StrikeId,
         finding: Finding,
+        tally: &mut Tally,
+    ) {
+        self.settle(tick, strike, finding, false, tally);
+    }
+
+    #[inline]
+    fn settle(
+        &mut self,
+        tick: u32,
+        strike: StrikeId,
+        finding: Finding,
+        is_unannounced: bool,
         tally: &mut Tally,
     ) {
         let Finding { verdict, detail, is_too_fast, .. } = finding;
@@ -252,7 +293,7 @@ impl<'a> Collector<'a> {
             *of_move += u64::from(is_so);
         }
         counters.unreactable_hits += u64::from(verdict == Verdict::Unreactable);
-        self.wounds.settle_hit(is_unavoidable || is_too_fast, counters, tally);
+        self.wounds.settle_hit(is_unavoidable || is_too_fast || is_unannounced, counters, tally);
 
         let Verdict::Unavoidable(cause) = verdict else { return };
         counters.punish_hits += u64::from(matches!(cause, Cause::Committed | Cause::Exhausted));
@@ -276,8 +317,11 @@ impl<'a> Collector<'a> {
     pub fn finish(mut self, ticks: u32, tally: &mut Tally) -> (Counters, Vec<Incident>) {
         let ended = self.control.finish();
         self.count_chain(ended, tally);
-        let ended = self.enemy_control.finish();
+        let ended = self.lane.control.finish();
         self.count_enemy_chain(ended);
+        for mut lane in std::mem::take(&mut self.lanes) {
+            self.count_enemy_chain(lane.control.finish());
+        }
         self.counters.ticks = ticks.into();
         if self.counters.hits == 0 {
             self.counters.first_hit_tick = ticks.into();
@@ -293,8 +337,9 @@ impl<'a> Collector<'a> {
     }
 
     fn start_move(&mut self, tick: u32, move_id: MoveId, tally: &mut Tally) {
-        let (definition, attempt) = (self.rules.move_of(Side::Enemy, move_id), self.attempt.take());
-        self.release = None;
+        let (definition, attempt) =
+            (self.rules.move_of(Side::Enemy, move_id), self.lane.attempt.take());
+        self.lane.release = None;
         if !definition.is_attack() {
             return;
         }
@@ -303,7 +348,7 @@ impl<'a> Collector<'a> {
         let seen_action_tick = attempt.and_then(|(_, seen)| seen);
         counters.attacks += 1;
         counters.attacks_during_stun += u64::from(start.is_during_stun);
-        counters.repeats += u64::from(self.attacks.last().is_some_and(|it| it.move_id == move_id));
+        counters.repeats += u64::from(self.lane.last_attack.replace(move_id) == Some(move_id));
         let has_read_input =
             seen_action_tick.is_some_and(|seen| u64::from(tick - seen) < self.reaction_ticks);
         counters.input_reads += u64::from(has_read_input);
@@ -314,8 +359,7 @@ impl<'a> Collector<'a> {
         }
 
         let decided_by = attempt.map(|(origin, _)| origin);
-        let attack =
-            Attack { start_tick: tick, move_id, decided_by, has_hit: false, has_read_input };
+        let attack = Attack { has_read_input, ..self.new_attack(tick, move_id, decided_by) };
         self.attacks.push(attack);
         if start.is_reaction_violation {
             self.counters.reaction_violations += 1;
@@ -323,16 +367,30 @@ impl<'a> Collector<'a> {
         }
         let end_tick = tick + definition.total_ticks();
         let start_tick = end_tick - definition.recovery_ticks;
-        self.recovery =
+        self.lane.recovery =
             Some(Recovery { start_tick, end_tick, player_free_tick: 0, held_tick: None });
+    }
+
+    fn new_attack(&self, start_tick: u32, move_id: MoveId, decided_by: Option<Origin>) -> Attack {
+        let (seat, warning) = (self.seat, group::Warning::default());
+        Attack {
+            seat,
+            warning,
+            start_tick,
+            move_id,
+            decided_by,
+            has_hit: false,
+            has_read_input: false,
+        }
     }
 
     #[cold]
     fn note_pause(&mut self, event: &Event) {
-        let Some(recovery) = &mut self.recovery else { return };
+        let Some(recovery) = &mut self.lane.recovery else { return };
         recovery.note_pause(event);
-        if let (EventKind::Released(_), Some(attack)) = (event.kind, self.attacks.last_mut())
-            && let Some(seen_tick) = self.release.take()
+        if let EventKind::Released(_) = event.kind
+            && let Some(attack) = self.attacks.iter_mut().rfind(|it| it.seat == self.seat)
+            && let Some(seen_tick) = self.lane.release.take()
             && u64::from(event.tick - seen_tick) < self.reaction_ticks
         {
             self.counters.input_reads +=
@@ -342,7 +400,7 @@ impl<'a> Collector<'a> {
 
     /// A move that the player starts in the recovery is a use of the window, and is part of it.
     fn note_player_acts(&mut self, tick: u32) {
-        if let Some(recovery) = self.recovery.as_mut().filter(|it| it.has_begun(tick)) {
+        if let Some(recovery) = self.lane.recovery.as_mut().filter(|it| it.has_begun(tick)) {
             recovery.player_free_tick = recovery.player_free_tick.min(tick);
         }
     }
@@ -350,16 +408,20 @@ impl<'a> Collector<'a> {
     fn end_recovery(&mut self, tick: u32) {
         let was_reached =
             |it: &Recovery| it.held_tick.is_none() && (tick > it.start_tick || tick == it.end_tick);
-        if let Some(recovery) = self.recovery.take().filter(was_reached) {
+        if let Some(recovery) = self.lane.recovery.take().filter(was_reached) {
             let opens_tick = recovery.start_tick.max(recovery.player_free_tick);
             self.counters.recoveries += 1;
             self.counters.punish_window_ticks += u64::from(tick.saturating_sub(opens_tick));
         }
     }
 
-    fn take_damage(&mut self, side: Side, damage_milli: i32, source: Harm) {
+    fn last_damage_of(&mut self, side: Side) -> &mut Option<Harm> {
+        if side == Side::Player { &mut self.last_damage } else { &mut self.lane.last_damage }
+    }
+
+    fn take_damage(&mut self, side: Side, damage_milli: i32, source: Option<Harm>) {
         if damage_milli > 0 {
-            self.last_damage[side as usize] = Some(source);
+            *self.last_damage_of(side) = source;
         }
         if side == Side::Player {
             self.counters.damage_taken_milli += damage_milli as u64;
@@ -405,13 +467,16 @@ impl<'a> Collector<'a> {
     }
 
     fn attack_of(&mut self, strike: StrikeId) -> &mut Attack {
-        let attack = self.attacks.iter_mut().rfind(|it| it.start_tick == strike.start_tick);
+        let attack = self
+            .attacks
+            .iter_mut()
+            .rfind(|it| (it.seat, it.start_tick) == (self.seat, strike.start_tick));
         attack.expect("a strike comes after the start of its attack")
     }
 
     fn report(&mut self, tick: u32, kind: IncidentKind, attack: Attack, detail: Option<Detail>) {
-        let Attack { move_id, decided_by, .. } = attack;
-        self.incidents.push(Incident { tick, kind, move_id, decided_by, detail });
+        let Attack { seat, move_id, decided_by, .. } = attack;
+        self.incidents.push(Incident { tick, kind, seat, move_id, decided_by, detail });
     }
 }
 

@@ -1,8 +1,12 @@
 //! One person in one duel: eyes, memory and mind, joined up.
 
+mod brawler;
+
 use std::sync::Arc;
 
 use sparring_combat::{Activity, Command, Contact, Event, EventKind, Rules, Side, State, StrikeId};
+
+pub use brawler::{Brawler, Sighting};
 
 use crate::eyes::{Eyes, Scene};
 use crate::follower::Follower;
@@ -256,20 +260,24 @@ impl Player {
 
     /// What it believed and meant when it last thought.
     pub fn thought(&self) -> Thought {
+        self.thought_with(&self.memory)
+    }
+
+    fn thought_with(&self, memory: &Memory) -> Thought {
         let (now, place, distance) = self.last_thought;
         let (picture, kit) = (&self.picture, &self.character.kit);
-        let until = Outlook::new(now, picture, &self.character, &self.memory).free_at;
+        let until = Outlook::new(now, picture, &self.character, memory).free_at;
         let belief = match (picture.threats.first(), picture.doing) {
-            (Some(threat), _) if self.memory.moves[threat.slot].is_known() => {
-                let lore = &self.memory.moves[threat.slot];
+            (Some(threat), _) if memory.moves[threat.slot].is_known() => {
+                let lore = &memory.moves[threat.slot];
                 Belief::Attacking {
                     id: lore.look,
-                    sightings: picture.sightings_before(threat, &self.memory),
+                    sightings: picture.sightings_before(threat, memory),
                     due_at: threat.due_at(place, kit),
                     reaches: threat.answer.is_some() || threat.zone.covers(place),
                 }
             }
-            (_, Doing::Move(watch)) => match &self.memory.moves[watch.believed] {
+            (_, Doing::Move(watch)) => match &memory.moves[watch.believed] {
                 lore if lore.is_known() => Belief::Busy { id: lore.look, until },
                 _ => Belief::Unknown,
             },
