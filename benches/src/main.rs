@@ -1,4 +1,5 @@
 //! Times the whole job as ratios to the yardstick, a plain ONNX Runtime call: `just bench`.
+//! With the argument `groups`, it stops after those.
 //!
 //! What needs a fresh process runs as this program again, with the arguments `SCENARIO ENGINE
 //! DUELS THREADS`. That also suits `perf record`.
@@ -14,10 +15,14 @@ use sparring_eval::{Contest, Error};
 use sparring_policy::{EngineChoice, ModelFile, runtime, yardstick};
 use sparring_scenario::{Overrides, Source};
 
+/// With a count after it, this stands for the horde's yard with that many thralls.
+const CROWD: &str = "crowd-";
 const ROUNDS: usize = 21;
 /// For each of four bots. In a smaller run, each person's practice would serve fewer duels than in a
 /// default one, and ONNX Runtime's batches would be part empty.
 const DUELS: u64 = 1024;
+
+type Ratios = Vec<(&'static str, f64)>;
 
 fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
@@ -63,7 +68,17 @@ fn measure(scenario: &str, engine: &str, duels: u64, threads: usize) -> Result<C
 }
 
 fn play(scenario: &str, engine: &str, duels: u64, threads: usize) -> Result<f64, Error> {
-    let overrides = Overrides { duels: Some(duels.max(1)), ..Overrides::default() };
+    let mut overrides = Overrides { duels: Some(duels.max(1)), ..Overrides::default() };
+    let count = scenario.strip_prefix(CROWD);
+    if let Some(count) = count {
+        let sets = [
+            ("enemies.thrall.count", count),
+            ("enemies.thrall.health", "10000"),
+            ("enemies.reaver.count", "0"),
+        ];
+        overrides.sets.extend(sets.map(|(key, value)| (key.into(), value.into())));
+    }
+    let scenario = if count.is_some() { "horde" } else { scenario };
     let source = Source::read(&in_repository(&format!("scenarios/{scenario}.toml")))?;
     let engine = if engine == "ort" { EngineChoice::Ort } else { EngineChoice::Builtin };
     let contest = Contest::load(source.compile(&overrides)?, engine)?;
@@ -99,7 +114,7 @@ fn second_ns_in_two_processes() -> Result<f64, Error> {
 
 /// Every case once, each next to what it is divided by. Many short rounds let a slow spell of the
 /// machine fall on both sides of a ratio.
-fn round() -> Result<Vec<(&'static str, f64)>, Error> {
+fn round() -> Result<Ratios, Error> {
     let second_ns =
         |scenario, threads| measure(scenario, "builtin", DUELS, threads).map(|cost| cost.second_ns);
     let (before_ns, first) = (yardstick_ns()?, second_ns("normal", 1)?);
@@ -124,19 +139,46 @@ fn round() -> Result<Vec<(&'static str, f64)>, Error> {
     ])
 }
 
-fn main() -> Result<(), Error> {
-    if let [scenario, engine, duels, threads] = &std::env::args().skip(1).collect::<Vec<_>>()[..] {
-        let (duels, threads) = (duels.parse().map_err(failed)?, threads.parse().map_err(failed)?);
-        println!("{} {}", play(scenario, engine, duels, threads)?, peak_megabytes()?);
-        return Ok(());
-    }
-    runtime::install()?;
+/// A simulated second with this many enemies, of whom none dies.
+fn group_round() -> Result<Ratios, Error> {
+    const GROUP_DUELS: u64 = 32;
+    let second_ns = |count| {
+        measure(&format!("{CROWD}{count}"), "builtin", GROUP_DUELS, 1).map(|cost| cost.second_ns)
+    };
+    let (few, many, twenty) = (second_ns(16)?, second_ns(31)?, second_ns(20)?);
+    let duel = measure("normal", "builtin", DUELS, 1)?.second_ns;
+    Ok(vec![
+        ("31 enemies against 16", many / few),
+        ("each of 20 enemies against a duel", twenty / 20.0 / duel),
+    ])
+}
+
+fn print_medians(round: fn() -> Result<Ratios, Error>) -> Result<(), Error> {
     let mut rounds = (0..ROUNDS).map(|_| round()).collect::<Result<Vec<_>, _>>()?;
     for place in 0..rounds[0].len() {
         rounds.sort_by(|left, right| left[place].1.total_cmp(&right[place].1));
         let [least, median, most] = [0, ROUNDS / 2, ROUNDS - 1].map(|round| rounds[round][place].1);
         println!("{:42} {median:8.2}  ({least:.2} to {most:.2})", rounds[0][place].0);
     }
+    Ok(())
+}
+
+fn main() -> Result<(), Error> {
+    if let [scenario, engine, duels, threads] = &std::env::args().skip(1).collect::<Vec<_>>()[..] {
+        let (duels, threads) = (duels.parse().map_err(failed)?, threads.parse().map_err(failed)?);
+        println!("{} {}", play(scenario, engine, duels, threads)?, peak_megabytes()?);
+        return Ok(());
+    }
+    print_medians(group_round)?;
+    for duels in [256, 2560] {
+        let name = format!("{} duels of ambush, in MB", 4 * duels);
+        println!("{name:42} {:8.2}", measure("ambush", "builtin", duels, 2)?.peak_megabytes);
+    }
+    if std::env::args().nth(1).is_some_and(|it| it == "groups") {
+        return Ok(());
+    }
+    runtime::install()?;
+    print_medians(round)?;
     let tenth = measure("normal", "builtin", 25_000, 2)?;
     let million = measure("normal", "builtin", 250_000, 2)?;
     println!("{:42} {:8.2}", "ten times the duels, in time", million.process_ns / tenth.process_ns);

@@ -39,9 +39,10 @@ pub trait Observer {
     #[doc(hidden)]
     fn lap(&mut self, _lap: Lap) {}
 
-    /// In a group: senses, targets, places and ways have been seen to. No part of the stable API.
+    /// In a group: senses, targets, places and ways have been seen to, for all or for the seat that
+    /// thinks next. No part of the stable API.
     #[doc(hidden)]
-    fn group_looked(&mut self) {}
+    fn directed(&mut self, _next_seat: Option<usize>) {}
     /// In a group: one enemy or ally has thought. No part of the stable API.
     #[doc(hidden)]
     fn member_thought(&mut self, _turn: &Turn<'_>) {}
@@ -133,9 +134,9 @@ impl<First: Observer, Last: Observer> Observer for (&mut First, &mut Last) {
         self.1.lap(lap);
     }
 
-    fn group_looked(&mut self) {
-        self.0.group_looked();
-        self.1.group_looked();
+    fn directed(&mut self, next_seat: Option<usize>) {
+        self.0.directed(next_seat);
+        self.1.directed(next_seat);
     }
 
     fn member_thought(&mut self, turn: &Turn<'_>) {

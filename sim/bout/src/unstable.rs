@@ -12,7 +12,7 @@ use crate::bout::{Fight, either};
 pub use crate::desk::Desk;
 pub use crate::digest::share_of_run;
 pub use crate::encounter::Parts;
-pub use crate::group::{Errand, Scene, Turn, admit};
+pub use crate::group::{Errand, Scene, Turn};
 pub use crate::observer::Lap;
 use crate::people::People;
 pub use crate::people::{DUELS_PER_PERSON, PEOPLE_AT_ONCE, person_of, practise_together};
@@ -64,6 +64,22 @@ pub fn minds(bout: &Bout) -> &[Enemy<'_>] {
 /// A group's fight as it stands. None for a duel.
 pub fn scene(bout: &Bout) -> Option<Scene<'_>> {
     if let Fight::Group(play) = bout.fight() { Some(play.scene()) } else { None }
+}
+
+/// The tick that will be played next, also between [`think`] and [`play_on`].
+#[inline]
+pub fn tick(bout: &Bout) -> u32 {
+    if let Fight::Group(play) = bout.fight() { play.own.melee.tick() } else { bout.state().tick() }
+}
+
+#[inline]
+pub fn is_over(bout: &Bout) -> bool {
+    match bout.fight() {
+        Fight::Group(play) => play.ending().is_some(),
+        Fight::Duel(play) => {
+            bout.state().is_over() || tick(bout) >= play.parts.scenario.time_limit_ticks
+        }
+    }
 }
 
 /// How a group's fight ended. None for a duel, and while it goes on.

@@ -11,7 +11,7 @@ use sparring_policy::{EngineChoice, Model};
 use sparring_scenario::{Overrides, Scenario, Source, Student};
 
 use crate::batch::Worker;
-use crate::duel::Observer;
+use crate::duel::{Observer, Turn};
 use crate::output::{Table, decimal};
 use crate::run::Effort;
 use crate::{Contest, Error, parallel};
@@ -51,7 +51,7 @@ pub struct Recording {
     student: Student,
     spreads: Vec<Spread>,
     models: Vec<Model>,
-    /// The scenario before any spread. Its last policy is the student's.
+    /// The scenario before any spread. The teacher's last policy is the student's.
     pub scenario: Scenario,
 }
 
@@ -65,6 +65,9 @@ impl Recording {
         engine: EngineChoice,
     ) -> Result<Self, Error> {
         let scenario = source.compile_for(&overrides, Some(&student))?;
+        scenario
+            .duel_with(student.kind.as_deref())
+            .map_err(|cause| Error::Input(format!("{}: {cause}", scenario.name)))?;
         let parts = Parts::load(scenario, engine)?;
         let (models, scenario) = (parts.all_models(), parts.scenario);
         let recording = Self { source, overrides, student, spreads, models, scenario };
@@ -81,7 +84,11 @@ impl Recording {
     }
 
     pub fn student(&self) -> &Policy {
-        student_of(&self.scenario.behaviour).1
+        student_of(self.teacher_in(&self.scenario)).1
+    }
+
+    fn teacher_in<'a>(&self, scenario: &'a Scenario) -> &'a Behaviour {
+        &scenario.duel_with(self.student.kind.as_deref()).expect("the kind was checked").behaviour
     }
 
     /// Plays every duel, and hands `write` the CSV piece by piece: by duel, then bot, then tick.
@@ -135,8 +142,8 @@ impl Recording {
         let contest = self.contest(|spread| dice(spread).between(0, STEPS))?;
         let mut worker = Worker::new(&contest)?;
         let mut recorder = Recorder {
-            behaviour: &contest.scenario.behaviour,
-            is_of_policy: learns_from_a_policy(&contest.scenario.behaviour),
+            behaviour: self.teacher_in(&contest.scenario),
+            is_of_policy: learns_from_a_policy(self.teacher_in(&contest.scenario)),
             bot: "",
             duel,
             observation: vec![0.0; self.student().features.len()],
@@ -176,6 +183,12 @@ struct Recorder<'a> {
 }
 
 impl Observer for Recorder<'_> {
+    fn member_thought(&mut self, turn: &Turn<'_>) {
+        if std::ptr::eq(&turn.kind.scenario.behaviour, self.behaviour) {
+            self.turn_ended(turn.state, turn.enemy);
+        }
+    }
+
     fn turn_ended(&mut self, state: &State, enemy: &Enemy<'_>) {
         let decisions = || enemy.records().iter().rev().filter(|record| record.is_decision());
         // The act of a policy's action may go on to choose by table in the same turn.

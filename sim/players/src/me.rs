@@ -22,6 +22,10 @@ pub(crate) struct Me<'a> {
 }
 
 impl<'a> Me<'a> {
+    pub fn room(&self) -> Option<&sparring_combat::group::Room> {
+        self.rules.room()
+    }
+
     #[inline]
     pub fn new(
         character: &'a Character,

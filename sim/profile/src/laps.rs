@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use sparring_ai::script::Hook;
 use sparring_bout::Observer;
-use sparring_bout::unstable::Lap;
+use sparring_bout::unstable::{Lap, Turn};
 
 use crate::Stage;
 use crate::hardware::nanoseconds_since;
@@ -15,8 +15,13 @@ pub(crate) struct Laps {
     start: Instant,
     /// With the nanoseconds from the start to each one's end.
     ends: Vec<(Stage, u64)>,
-    /// Each hook that ran, with its script's place.
-    pub hooks: Vec<(usize, Hook)>,
+    /// Each hook that ran, with the seat and its script's place.
+    pub hooks: Vec<(usize, usize, Hook)>,
+    /// In a group: the seat that is thinking, and a bit for each that has.
+    seat: usize,
+    pub seats: u32,
+    /// The place of each policy that was answered.
+    pub answers: Vec<usize>,
     pub lua_steps: u64,
     /// The place of the policy that was asked.
     pub policy: Option<usize>,
@@ -30,13 +35,25 @@ impl Laps {
         const ROOM: usize = 1024;
         let (ends, hooks) = (Vec::with_capacity(ROOM), Vec::with_capacity(ROOM));
         let caller = Stage::Interrupts;
-        Self { start: Instant::now(), ends, hooks, lua_steps: 0, policy: None, caller }
+        Self {
+            seat: 0,
+            seats: 0,
+            answers: Vec::with_capacity(ROOM),
+            start: Instant::now(),
+            ends,
+            hooks,
+            lua_steps: 0,
+            policy: None,
+            caller,
+        }
     }
 
     #[inline]
     pub fn begin(&mut self) {
         self.ends.clear();
         self.hooks.clear();
+        self.answers.clear();
+        self.seats = 0;
         (self.lua_steps, self.policy, self.caller) = (0, None, Stage::Interrupts);
         self.start = Instant::now();
     }
@@ -80,6 +97,22 @@ impl Observer for Laps {
     const TIMES_STAGES: bool = true;
 
     #[inline]
+    fn answered(&mut self, policy: usize, _: &[f32], _: &[f32]) {
+        self.answers.push(policy);
+    }
+
+    fn directed(&mut self, next_seat: Option<usize>) {
+        self.end(Stage::Director);
+        (self.seat, self.caller) = (next_seat.unwrap_or(0), Stage::Interrupts);
+        self.seats |= next_seat.map_or(0, |seat| 1 << seat);
+    }
+
+    /// A command that needed no model has just been steered round the room.
+    fn member_thought(&mut self, _: &Turn<'_>) {
+        self.end(if self.answers.is_empty() { Stage::Director } else { Stage::Guard });
+    }
+
+    #[inline]
     fn lap(&mut self, lap: Lap) {
         match lap {
             Lap::Reacted => {
@@ -92,7 +125,7 @@ impl Observer for Laps {
             Lap::Collected => self.end(Stage::LuaGc),
             Lap::Hooked { script, hook, steps } => {
                 self.end(Stage::Lua);
-                self.hooks.push((script, hook));
+                self.hooks.push((self.seat, script, hook));
                 self.lua_steps += u64::from(steps);
             }
         }

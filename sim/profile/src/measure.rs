@@ -213,9 +213,9 @@ impl<'a> Bench<'a> {
         let mut least = wholes.to_vec();
         let mut actor = Actor::new(&self.variant.contest, tape);
         for least_ns in &mut least {
-            let interrupts_before = actor.enemy().work().interrupts;
+            let interrupts_before = actor.work()[1];
             self.rig.time_stages(&mut actor)?;
-            let was_interrupted = actor.enemy().work().interrupts > interrupts_before;
+            let was_interrupted = actor.work()[1] > interrupts_before;
             // A look into an empty inbox would bury the interrupts that were delivered.
             for stage in Stage::parts().filter(|&it| it != Stage::Interrupts || was_interrupted) {
                 if let Some(nanoseconds) = self.rig.laps.of(stage) {

@@ -1,5 +1,6 @@
 use std::ops::Index;
 
+use sparring_eval::Contest;
 use sparring_eval::latency::{Latencies, new_latencies};
 
 /// What a time is the time of. The first three are wholes, each timed alone. The rest are parts.
@@ -18,10 +19,12 @@ pub enum Stage {
     Interrupts,
     Lua,
     LuaGc,
+    /// Only in a group: senses, targets, the director and pathfinding.
+    Director,
 }
 
 impl Stage {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Tick,
         Self::Decision,
         Self::DecisionCold,
@@ -32,7 +35,13 @@ impl Stage {
         Self::Interrupts,
         Self::Lua,
         Self::LuaGc,
+        Self::Director,
     ];
+
+    /// Those that a scenario's files have rows for.
+    pub(crate) fn of(contest: &Contest) -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().filter(|&it| it != Self::Director || contest.scenario.group.is_some())
+    }
 
     pub fn parts() -> impl Iterator<Item = Self> {
         Self::ALL.into_iter().skip(Self::Observe as usize)
@@ -50,6 +59,7 @@ impl Stage {
             Self::Interrupts => "interrupts",
             Self::Lua => "lua",
             Self::LuaGc => "lua_gc",
+            Self::Director => "director",
         }
     }
 }

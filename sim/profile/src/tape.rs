@@ -1,9 +1,10 @@
 use std::ops::Range;
 
 use sparring_ai::{Enemy, Record};
+use sparring_combat::group::seats_in;
 use sparring_combat::{Command, Event, State};
 use sparring_eval::batch::Worker;
-use sparring_eval::duel::Observer;
+use sparring_eval::duel::{Observer, Scene, Turn};
 use sparring_eval::{Contest, Error};
 
 /// What both fighters did on each tick of a duel.
@@ -12,6 +13,8 @@ pub(crate) struct Tape {
     pub bot: usize,
     pub duel: u64,
     pub commands: Vec<[Command; 2]>,
+    /// For a group, whose commands are left blank: where everyone was after each tick.
+    pub marks: Vec<i64>,
     /// The ticks on which the enemy decided, in order.
     pub decision_ticks: Vec<u32>,
 }
@@ -28,6 +31,27 @@ impl Observer for Tape {
     fn stepped(&mut self, _: &State, commands: [Command; 2], _: &[Event]) {
         self.commands.push(commands);
     }
+
+    fn member_thought(&mut self, turn: &Turn<'_>) {
+        if self.decision_ticks.last() != Some(&turn.state.tick()) {
+            self.turn_ended(turn.state, turn.enemy);
+        }
+    }
+
+    fn clashed(&mut self, scene: &Scene<'_>) {
+        self.commands.push(Default::default());
+        self.marks.push(mark(scene));
+    }
+}
+
+/// A number that differs if a fighter is anywhere else, or began its move at another time.
+pub(crate) fn mark(scene: &Scene<'_>) -> i64 {
+    let bodies = seats_in(scene.melee.arrived()).map(|seat| scene.melee.body(seat));
+    bodies
+        .map(|it| {
+            i64::from(it.position.x) + 3 * i64::from(it.position.y) + i64::from(it.since_tick)
+        })
+        .sum()
 }
 
 /// Plays duels as `run` does, onto tapes.

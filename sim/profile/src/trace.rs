@@ -9,7 +9,7 @@ use crate::actor::Actor;
 use crate::laps::Laps;
 use crate::rig::Rig;
 use crate::tape::{Recorder, Tape};
-use crate::worst::{goal_path, hook_names};
+use crate::worst::hook_names;
 use crate::{Measured, Stage};
 
 /// Each tick shows the pass in which it took its median time.
@@ -44,7 +44,8 @@ pub fn of_worst_duel(measured: &Measured<'_>) -> Result<Vec<u8>, Error> {
     for (tick, passes) in (0..).zip(&mut passes) {
         passes.sort_by_key(Laps::total_ns);
         rig.time_tick(&mut actor)?;
-        timeline.add_turn(tick, &passes[PASSES / 2], &goal_path(actor.enemy()));
+        let laps = &passes[PASSES / 2];
+        timeline.add_turn(tick, laps, &actor.goal_path(laps.seats));
         timeline.add_moves(&actor);
     }
     Side::BOTH.into_iter().for_each(|side| timeline.end_move(side, actor.tick()));

@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
 use sparring_ai::script::Hook;
-use sparring_ai::{Enemy, Work};
 use sparring_eval::{Contest, Error};
 
 use crate::actor::Actor;
@@ -142,9 +141,9 @@ impl Suspects {
         let cases = cases.collect::<Result<Vec<_>, Error>>()?;
         let mut warm = repeat(&cases, rig, REPEATS, |rig, actor| rig.time_tick(actor))?;
         let splits = repeat(&cases, rig, SPLIT_REPEATS, |rig, actor| {
-            let (work, goal_path) = (actor.enemy().work(), goal_path(actor.enemy()));
+            let (work, goal_path) = (actor.work(), actor.goal_path(0));
             rig.time_stages(actor)?;
-            Ok(Split::new(rig.laps.clone(), work, goal_path, actor.enemy()))
+            Ok(Split::new(rig.laps.clone(), work, goal_path, actor))
         })?;
         let mut cold = repeat(&cases, rig, COLD_REPEATS, |rig, actor| {
             evictor.evict();
@@ -179,7 +178,12 @@ impl Suspects {
                 goal_activations: first.goal_activations,
                 interrupts: first.interrupts,
                 lua_steps: first.laps.lua_steps,
-                multiply_adds: first.laps.policy.map_or(Some(0), |it| models[it].multiply_adds()),
+                multiply_adds: first
+                    .laps
+                    .answers
+                    .iter()
+                    .map(|&it| models[it].multiply_adds())
+                    .sum(),
             });
         }
         worst.sort_by_key(|tick| Reverse(tick.repeatable_ns));
@@ -214,29 +218,20 @@ struct Split {
 }
 
 impl Split {
-    fn new(laps: Laps, work_before: Work, path_before: String, enemy: &Enemy<'_>) -> Self {
-        let path = goal_path(enemy);
+    fn new(laps: Laps, work_before: [u64; 2], path_before: String, actor: &Actor<'_>) -> Self {
+        let (path, [activations, interrupts]) = (actor.goal_path(laps.seats), actor.work());
         Self {
             laps,
             // A goal that ended on this tick is gone, and it is the one that did the work.
             goal_path: if path_before.starts_with(&path) { path_before } else { path },
-            goal_activations: enemy.work().goal_activations - work_before.goal_activations,
-            interrupts: enemy.work().interrupts - work_before.interrupts,
+            goal_activations: activations - work_before[0],
+            interrupts: interrupts - work_before[1],
         }
     }
 }
 
-/// The top goal and its parents, from the bottom up.
-pub(crate) fn goal_path(enemy: &Enemy<'_>) -> String {
-    let mut goals = enemy.goals();
-    // Of the goals at one depth the last is the one in hand, and the others wait behind it.
-    goals.reverse();
-    goals.dedup_by_key(|goal| goal.depth);
-    goals.into_iter().rev().map(|goal| goal.label).collect::<Vec<_>>().join(" > ")
-}
-
 pub(crate) fn hook_names(contest: &Contest, laps: &Laps) -> Vec<String> {
-    let name = |&(script, hook): &(usize, Hook)| {
+    let name = |&(seat, script, hook): &(usize, usize, Hook)| {
         let hook = match hook {
             Hook::Activate(_) => "activate",
             Hook::Update => "update",
@@ -244,7 +239,12 @@ pub(crate) fn hook_names(contest: &Contest, laps: &Laps) -> Vec<String> {
             Hook::Terminate(_) => "terminate",
             _ => unreachable!("every hook has a name"),
         };
-        format!("{}.{hook}", contest.scenario.behaviour.scripts[script])
+        let own = contest
+            .scenario
+            .group
+            .as_ref()
+            .map_or(&contest.scenario, |it| &it.kind_at(seat).scenario);
+        format!("{}.{hook}", own.behaviour.scripts[script])
     };
     laps.hooks.iter().map(name).collect()
 }

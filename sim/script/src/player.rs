@@ -39,7 +39,7 @@ fn instruction(repertoire: &Repertoire, name: &Value, options: &Value) -> Result
     let (mut heading, mut runs, mut charges) = (None, false, false);
     for (option, value) in options {
         let flag = |name| value.as_boolean().ok_or_else(|| mismatch(name, "true or false", &value));
-        match &*option {
+        match option {
             "run" => runs = flag("`run`")?,
             "charge" => charges = flag("`charge`")?,
             _ => heading = Some(direction(&value)?),

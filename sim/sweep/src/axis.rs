@@ -78,9 +78,11 @@ impl Axis {
 
 pub(crate) fn names_a_file(key: &str) -> bool {
     let parts: Vec<_> = key.split('.').collect();
+    let own = if let ["enemies" | "allies", _, own @ ..] = &parts[..] { own } else { &parts[..] };
     matches!(
-        parts[..],
+        own,
         ["policy", "model"]
+            | ["from"]
             | ["policies", _, "model"]
             | ["scripts", _]
             | ["bots", _, "script" | "model"]

@@ -32,15 +32,35 @@ impl Overlay<'_> {
             let whole = key.split('[').next().unwrap_or(key);
             match names_a_file(key) {
                 true => put(key, path_from(out, Path::new(unquoted(text)))?),
-                false => put(whole, whole.split('.').fold(&resolved, |it, name| &it[name]).clone()),
+                false => put(
+                    whole,
+                    Scenario::resolved_key(whole)
+                        .split('.')
+                        .fold(&resolved, |it, name| &it[name])
+                        .clone(),
+                ),
             }
         }
         for (slot, file) in &overrides.models {
             let slot = slot.as_ref().unwrap_or(&scenario.behaviour.policies[0].name);
-            let is_named = scenario.resolved["policies"].get(slot).is_some();
+            // A group's slots go by their kind, with the kind's own slot after a dot if it has several.
+            let (name, own) = slot.split_once('.').unwrap_or((slot, ""));
+            let team =
+                ["enemies", "allies"].into_iter().find(|&team| resolved[team].get(name).is_some());
+            let (prefix, table) = team.map_or((String::new(), &resolved), |team| {
+                (format!("{team}.{name}."), &resolved[team][name])
+            });
+            let slot = match (team, table["policies"].as_object()) {
+                (None, _) => slot.as_str(),
+                (_, Some(slots)) if own.is_empty() => {
+                    slots.keys().next().map_or("", String::as_str)
+                }
+                _ => own,
+            };
+            let is_named = table["policies"].get(slot).is_some();
             let key =
                 if is_named { format!("policies.{slot}.model") } else { "policy.model".into() };
-            put(&key, path_from(out, file)?);
+            put(&(prefix + &key), path_from(out, file)?);
         }
         Ok(root)
     }

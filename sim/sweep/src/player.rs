@@ -104,7 +104,8 @@ pub(crate) fn check_entries_exist(
     // A scenario may be whole only with what varies. Its mistakes are then found cell by cell.
     let Ok(scenario) = source.compile(base) else { return Ok(()) };
     for key in keys.iter().filter(|key| !key.starts_with("gate.")) {
-        let (parts, mut table) = (Vec::from_iter(key.split('.')), &scenario.resolved);
+        let whole = Scenario::resolved_key(key);
+        let (parts, mut table) = (Vec::from_iter(whole.split('.')), &scenario.resolved);
         for three in parts.windows(3) {
             table = &table[three[0]];
             if let Some(entries) = table.as_object().filter(|_| NAMED.contains(&three[0]))

@@ -64,13 +64,19 @@ fn leaves<'a>(key: String, value: &'a Value, found: &mut Vec<(String, &'a Value)
     }
 }
 
-/// The knobs and the moves' values. Of a build, only those that are not the player's.
+/// The knobs, the moves' values and the director's. Of a build, only those that are not the player's.
 fn candidates(resolved: &Value) -> Vec<(String, &Value)> {
     let mut found = Vec::new();
     leaves("knobs".into(), &resolved["knobs"], &mut found);
     for side in ["enemy", "player"] {
         leaves(format!("{side}.moves"), &resolved[side]["moves"], &mut found);
     }
+    for team in ["enemies", "allies"] {
+        for (name, kind) in resolved[team].as_object().into_iter().flatten() {
+            leaves(format!("{team}.{name}.moves"), &kind["enemy"]["moves"], &mut found);
+        }
+    }
+    leaves("director".into(), &resolved["director"], &mut found);
     for (name, build) in resolved["builds"].as_object().into_iter().flatten() {
         let mut own = Vec::new();
         leaves("moves".into(), &build["moves"], &mut own);

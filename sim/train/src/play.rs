@@ -48,5 +48,12 @@ impl PlayFlags {
 }
 
 pub fn load(scenario: &Path, overrides: &Overrides) -> Result<Contest> {
-    Ok(Contest::load(Source::read(scenario)?.compile(overrides)?, EngineChoice::Auto)?)
+    let compiled = Source::read(scenario)?.compile(overrides)?;
+    if compiled.group.is_some() {
+        return Err(sparring_eval::Error::Input(format!(
+            "{}: the trainer plays only a duel in an open arena. Give one kind's own scenario, and then try its model with `sparring run --model KIND=FILE`",
+            scenario.display()
+        )).into());
+    }
+    Ok(Contest::load(compiled, EngineChoice::Auto)?)
 }

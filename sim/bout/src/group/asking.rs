@@ -118,7 +118,8 @@ impl GroupPlay<'_> {
         let Questions { asked, numbers, observations, masks, logits } = &mut self.own.questions;
         // Sorting keeps each model's questions together, and in the order in which they were asked.
         asked.sort_by_key(|it| (!it.is_answered, it.policy != place));
-        (observations.clear(), masks.clear());
+        observations.clear();
+        masks.clear();
         for it in asked.iter().filter(|it| !it.is_answered && it.policy == place) {
             observations.extend_from_slice(&numbers[it.observation..it.logits]);
             masks.push(it.legal);

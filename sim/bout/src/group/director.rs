@@ -35,7 +35,7 @@ pub(super) struct Load {
 }
 
 /// Whether a weight fits beside those that are in. Alone it always does, or a heavy enemy could never fight.
-pub fn admit(taken: u32, weight: u32, capacity: u32) -> bool {
+fn admit(taken: u32, weight: u32, capacity: u32) -> bool {
     taken == 0 || weight == 0 || taken.saturating_add(weight) <= capacity
 }
 

@@ -10,6 +10,7 @@ use sparring_scenario::group::DirectorRule;
 use super::director::Blow;
 use super::{GroupPlay, Own};
 use crate::Observer;
+use crate::observer::Lap;
 use crate::scripts::ThreadScripts;
 
 /// What a fighter is about. Its goals run only while it fights, or is in a move.
@@ -88,7 +89,7 @@ impl GroupPlay<'_> {
             self.standing_members().for_each(|seat| self.choose_target(seat));
             self.share_out_places();
             self.standing_members().for_each(|seat| self.see_to_errand(seat));
-            observer.group_looked();
+            observer.directed(None);
         }
         let mut awake = std::mem::take(&mut self.own.awake);
         awake.clear();
@@ -110,11 +111,17 @@ impl GroupPlay<'_> {
         for &seat in &awake {
             observer.turn_begins();
             self.brief(seat);
+            observer.directed(Some(seat));
             let scripts =
                 &mut ThreadScripts { scenario: &self.group.kind_at(seat).scenario, observer };
             match self.minds[seat - 1].act(&self.own.pair, scripts)? {
                 Turn::Command(command) => self.end_turn(seat, command, observer),
-                Turn::Ask(policy) => self.ask(seat, policy),
+                Turn::Ask(policy) => {
+                    self.ask(seat, policy);
+                    if O::TIMES_STAGES {
+                        observer.lap(Lap::Observed);
+                    }
+                }
             }
         }
         self.own.awake = awake;

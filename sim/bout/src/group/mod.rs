@@ -7,6 +7,7 @@
 mod aggro;
 mod asking;
 mod camera;
+mod classic;
 mod director;
 mod member;
 mod pilot;
@@ -16,12 +17,13 @@ mod stage;
 use std::fmt::Display;
 
 use sparring_ai::Enemy;
+use sparring_ai::bot::Bot;
 use sparring_combat::group::{Melee, MeleeEvents, Order, PLAYER, Roster, seats_in};
 use sparring_combat::{Activity, Command, Event, Rules, Side, State};
 use sparring_players::{Brawler, Memory};
+use sparring_scenario::Mind;
 use sparring_scenario::group::Group;
 
-pub use director::admit;
 pub use member::Errand;
 pub use scene::{Scene, Turn};
 
@@ -37,6 +39,8 @@ pub(crate) struct GroupPlay<'a> {
     roster: &'a Roster,
     /// By seat, less the player's.
     minds: Vec<Enemy<'a>>,
+    /// A classic bot's mind for each enemy, with that enemy's seat.
+    classics: Vec<(usize, Bot<'a>)>,
     pub own: Own,
 }
 
@@ -71,9 +75,16 @@ pub(crate) struct Own {
 
 #[derive(Clone)]
 enum Driver {
+    Classic,
     Person(Box<Brawler>),
     /// The caller, with the command for the next tick once it has been given.
     Pressed(Option<Command>),
+}
+
+/// Orders fighters by their distance from the player. Of two as near, where they stand decides, and not their seats.
+fn nearness(melee: &Melee, seat: usize) -> (i64, i32, i32) {
+    let offset = melee.offset(PLAYER, seat);
+    (offset.length_squared(), offset.x, offset.y)
 }
 
 impl<'a> GroupPlay<'a> {
@@ -85,7 +96,15 @@ impl<'a> GroupPlay<'a> {
                 &group.kind_at(place + 1).scenario.behaviour,
             )
         };
+        let classics = self.classics.iter().filter_map(|(seat, bot)| {
+            let Mind::Classic(profile) = &group.kind_at(*seat).scenario.bots[self.own.bot].mind
+            else {
+                return None;
+            };
+            Some((*seat, bot.clone_onto(roster.duel(*seat, PLAYER), profile)))
+        });
         GroupPlay {
+            classics: classics.collect(),
             parts,
             group,
             roster,
@@ -155,11 +174,14 @@ impl<'a> GroupPlay<'a> {
         let is_looking = self.own.look_tick <= self.own.melee.tick();
         if wish != self.own.wish || is_looking {
             self.own.wish = wish.held();
-            let is_steered = matches!(self.own.driver, Driver::Person(_));
+            let is_steered = !matches!(self.own.driver, Driver::Pressed(_));
             self.command(PLAYER, if is_steered { self.steered(PLAYER, wish) } else { wish });
         }
         if is_looking {
-            self.own.look_tick = self.own.melee.tick() + self.look_ticks();
+            let tick = self.own.melee.tick();
+            let arrivals =
+                self.group.kinds.iter().map(|kind| kind.arrival_tick).filter(|&it| it > tick);
+            self.own.look_tick = arrivals.fold(tick + self.look_ticks(), u32::min);
         }
         if !self.own.orders.is_empty() {
             observer.ordered(&self.scene());
@@ -168,6 +190,7 @@ impl<'a> GroupPlay<'a> {
         melee.step(self.roster, events);
         camera.follow(self.group, self.roster, melee, events, is_looking);
         self.spread_events();
+        self.notice_as_a_classic();
         if let Driver::Person(person) = &mut self.own.driver {
             person.notice(&self.own.melee, self.roster, &self.own.events, self.own.camera.sighting);
         }
@@ -182,9 +205,13 @@ impl<'a> GroupPlay<'a> {
         let (Own { melee, driver, bot, enemies, .. }, group, parts) =
             (&mut self.own, self.group, self.parts);
         let (wish, target) = match driver {
+            Driver::Classic => {
+                let (wish, target) = self.act_as_a_classic();
+                (Some(wish), target)
+            }
             Driver::Pressed(command) => {
-                let nearest = seats_in(melee.standing() & *enemies)
-                    .min_by_key(|&it| melee.offset(PLAYER, it).length_squared());
+                let nearest =
+                    seats_in(melee.standing() & *enemies).min_by_key(|&it| nearness(melee, it));
                 let kept = melee.target(PLAYER).filter(|_| !melee.body(PLAYER).is_free());
                 (command.take(), kept.or(nearest))
             }

@@ -41,6 +41,9 @@ impl<'a> GroupPlay<'a> {
         };
         let driver = match controls {
             Controls::Caller => Driver::Pressed(None),
+            Controls::Bot(_) if matches!(scenario.bots[bot].mind, Mind::Classic(_)) => {
+                Driver::Classic
+            }
             Controls::Bot(memory) => {
                 let kinds = group.kinds.iter().filter(|kind| kind.team == Side::Enemy);
                 let blank = || {
@@ -73,7 +76,14 @@ impl<'a> GroupPlay<'a> {
             pair_events: Vec::new(),
             failure: None,
         };
-        let mut play = Self { parts, group, roster, minds: seats.map(mind).collect(), own };
+        let mut play = Self {
+            parts,
+            group,
+            roster,
+            minds: seats.map(mind).collect(),
+            classics: Vec::new(),
+            own,
+        };
         play.begin();
         play
     }
@@ -145,6 +155,9 @@ impl<'a> GroupPlay<'a> {
         let known = if is_alerted { !self.team_of(seat) } else { 0 };
         self.own.members[seat - 1].arrive(position, known);
 
+        if let Driver::Classic = self.own.driver {
+            self.meet_as_a_classic(seat);
+        }
         let Own { driver: Driver::Person(person), melee, bot, duel, .. } = &mut self.own else {
             return;
         };
@@ -205,6 +218,6 @@ impl<'a> GroupPlay<'a> {
 fn character(mind: &Mind) -> &Arc<sparring_players::Character> {
     match mind {
         Mind::Learner { character, .. } | Mind::Written { character, .. } => character,
-        Mind::Classic(_) => unreachable!("a group with a classic bot does not load"),
+        Mind::Classic(_) => unreachable!("a classic bot is no person"),
     }
 }

@@ -132,6 +132,11 @@ impl Arguments {
         let scenario = &variants[0].contest.scenario;
         let default_out = || Path::new("reports").join(format!("{}-profile", scenario.name));
         let out = self.out.clone().unwrap_or_else(default_out);
+        if scenario.group.is_some() && self.crowd.crowding().is_some() {
+            return Err(Error::Input(
+                "--agents times copies of one duel's enemy, and this scenario is a group, which is timed whole. Leave it out, and try --set enemies.KIND.count=N or --budget tick.p99=TIME".into(),
+            ));
+        }
         let inputs =
             Vec::from_iter(variants.iter().flat_map(|it| it.contest.scenario.files.clone()));
         let begin = |file| Draft::begin(file, Product::Trace, &inputs);

@@ -29,6 +29,9 @@ pub struct Arguments {
     /// The actions to learn [default: those of the scenario's policy, or the acts that its tables weigh]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     actions: Option<Vec<String>>,
+    /// In a group, the kind whose decisions to write
+    #[arg(long, value_name = "NAME")]
+    kind: Option<String>,
     /// Give a key another value in each duel. Repeatable. Difficulty, aggression and assist go from
     /// 0 to 1 unless --vary or --set names them
     #[arg(long, value_name = "KEY=LOW:HIGH", value_parser = parse_spread)]
@@ -43,6 +46,7 @@ impl Arguments {
         let student = Student {
             features: self.features.as_ref().map(trimmed),
             actions: self.actions.as_ref().map(trimmed),
+            kind: self.kind.clone(),
         };
         let (source, engine) = (Source::read(&self.scenario)?, self.play.engine.into());
         let recording =

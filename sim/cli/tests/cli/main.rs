@@ -16,8 +16,8 @@ mod gate_page;
 mod gate_trust;
 #[cfg(unix)]
 mod lost_files;
-#[cfg(target_os = "linux")]
 mod mechanics;
+#[cfg(target_os = "linux")]
 mod mishaps;
 mod models;
 mod network;

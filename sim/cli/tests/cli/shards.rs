@@ -2,7 +2,7 @@ use crate::sandbox::Sandbox;
 use crate::sweep::{kill_midway, typed};
 
 /// Plays a command whole and in shards, and compares the merged files.
-fn merges_to_the_same_bytes(line: &str, count: usize) -> Sandbox {
+pub fn merges_to_the_same_bytes(line: &str, count: usize) -> Sandbox {
     let sandbox = Sandbox::new();
     typed(&sandbox, &format!("{line} --out whole")).exits(0);
     let mut folders = String::new();

@@ -5,6 +5,7 @@
 #![allow(missing_docs)]
 
 mod clash;
+mod landmarks;
 mod melee;
 mod room;
 mod roster;

@@ -54,7 +54,8 @@ pub struct Room {
     /// What stops bodies, shots and sight, and the edges that stop only a body that is not pushed.
     /// A polygon's sides come last in one or the other.
     solids: Vec<Capsule>,
-    drops: Vec<Capsule>,
+    pub(super) drops: Vec<Capsule>,
+    pub(super) doorways: Vec<Vector>,
     zones: Vec<Zone>,
 }
 
@@ -142,9 +143,20 @@ impl Room {
         pits: Vec<Capsule>,
         zones: Vec<Zone>,
     ) -> Self {
-        let mut room = Self { outline, has_ledge, solids: obstacles, drops: pits, zones };
+        let mut room = Self {
+            outline,
+            has_ledge,
+            solids: obstacles,
+            drops: pits,
+            doorways: Vec::new(),
+            zones,
+        };
         let sides = Vec::from_iter(room.sides());
         if has_ledge { &mut room.drops } else { &mut room.solids }.extend(sides);
+        room.doorways = super::landmarks::doorways(&room.solids);
+        let outside =
+            Vec::from_iter(room.doorways.iter().copied().filter(|&it| !room.encloses(it)));
+        room.doorways.retain(|it| !outside.contains(it));
         room
     }
 

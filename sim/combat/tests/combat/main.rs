@@ -7,6 +7,7 @@ mod answers;
 mod bout;
 mod defence;
 mod generate;
+mod groups;
 mod moves;
 mod pressure;
 mod properties;

@@ -33,7 +33,7 @@ const EXPLOIT: &str = "exploit.json exploits.csv exploits.toml report.html gate-
 const PROFILE: &str = "timing/profile.json timing/ratios.csv report.html";
 const PROFILE_VARIANT: &str = "latency.csv latency-histogram.csv worst.csv frames.csv tick.hlog \
     decision.hlog tick.hgrm decision.hgrm decision_cold.hgrm observe.hgrm infer.hgrm guard.hgrm \
-    goals.hgrm interrupts.hgrm lua.hgrm lua_gc.hgrm";
+    goals.hgrm interrupts.hgrm lua.hgrm lua_gc.hgrm director.hgrm";
 
 /// The file that shows each kind. Telemetry has none, since a run's files replace all of its own.
 const MARKS: [(&str, &str); 6] = [

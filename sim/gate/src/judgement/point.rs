@@ -146,6 +146,9 @@ fn finding(check: &Check, results: &Results) -> String {
             format!("{metric} for {bot} went from {} to {shown}", show(check, check.baseline))
         }
         "unavoidable_hit_rate" => format!("{share} of the hits on {bot} had no escape"),
+        CHEAP_DAMAGE if results.is_of_a_group() => format!(
+            "{share} of the health that {bot} lost went to hits with no escape, too fast to react to, or unseen and unannounced"
+        ),
         CHEAP_DAMAGE => format!(
             "{share} of the health that {bot} lost went to hits with no escape, or too fast to react to"
         ),

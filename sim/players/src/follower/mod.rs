@@ -1,6 +1,7 @@
 //! The mind that does as a designer's rules, script or model say, with a person's eyes and hands.
 
 mod bar;
+mod ground;
 mod orders;
 mod perception;
 mod rules;

@@ -18,9 +18,14 @@ pub enum Order {
     GetBehind,
     Block,
     Wait,
+    /// Keep the nearest pillar or wall between itself and the enemy.
+    TakeCover,
+    HoldDoorway,
+    /// Get to where a blow pushes the enemy toward the nearest pit or ledge.
+    LineUpDrop,
 }
 
-const VERBS: [(&str, Order); 7] = [
+const VERBS: [(&str, Order); 10] = [
     ("approach", Order::Approach),
     ("retreat", Order::Retreat),
     ("circle_left", Order::CircleLeft),
@@ -28,6 +33,9 @@ const VERBS: [(&str, Order); 7] = [
     ("get_behind", Order::GetBehind),
     ("block", Order::Block),
     ("wait", Order::Wait),
+    ("take_cover", Order::TakeCover),
+    ("hold_doorway", Order::HoldDoorway),
+    ("line_up_drop", Order::LineUpDrop),
 ];
 
 /// The words for a dodge's direction, with their degrees.
@@ -59,6 +67,10 @@ impl Order {
         }
     }
 
+    pub(super) fn needs_a_room(self) -> bool {
+        matches!(self, Self::TakeCover | Self::HoldDoorway | Self::LineUpDrop)
+    }
+
     fn is_footwork(self) -> bool {
         !matches!(self, Self::Start(..) | Self::Block | Self::Wait)
     }
@@ -87,6 +99,7 @@ pub(crate) struct OwnMove {
     pub only: Occasions,
     pub needs_opening: bool,
     can_charge: bool,
+    pub is_attack: bool,
     /// False if the bot never uses it, or could never pay for it.
     pub is_usable: bool,
 }
@@ -100,6 +113,7 @@ impl Repertoire {
             stamina: points(it.stamina_cost_milli),
             only: it.only,
             needs_opening: it.needs_opening(),
+            is_attack: it.is_attack(),
             can_charge: it.hold.is_some_and(|hold| hold.varies()),
             is_usable: !restrictions.roles.contains(&it.role)
                 && it.stamina_cost_milli <= me.stamina_milli,
@@ -142,7 +156,9 @@ impl Repertoire {
     }
 
     fn order(&self, name: &str) -> Result<Order, String> {
-        if let Some((_, verb)) = VERBS.iter().find(|(verb, _)| *verb == name) {
+        // A room's verbs came later, so a move that has one's name keeps it.
+        let is_taken = |verb: Order| verb.needs_a_room() && self.move_names().any(|it| it == name);
+        if let Some((_, verb)) = VERBS.iter().find(|it| it.0 == name && !is_taken(it.1)) {
             return Ok(*verb);
         }
         let name = name.strip_prefix(MOVE_MARK).unwrap_or(name);

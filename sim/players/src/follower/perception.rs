@@ -61,6 +61,9 @@ impl<'a> Perception<'a> {
     /// Whether the player, as far as it can tell, could begin this now.
     #[inline]
     pub fn can(&self, order: Order) -> bool {
+        if self.is_walled_off(order) {
+            return false;
+        }
         self.repertoire.allows(order)
             && match order {
                 Order::Start(id, _) => self.is_open(id) && self.can_pay(id),

@@ -1,9 +1,9 @@
 //! From an order to a command: the footwork that it stands for, and the hand that may slip.
 
-use sparring_combat::{Angle, Command, MoveId, Role, Side};
+use sparring_combat::{Angle, Command, MoveId, Role, Side, Vector};
 
 use super::perception::INSTANT;
-use super::{Instruction, Order, Perception, THINK};
+use super::{Instruction, Order, Perception, THINK, ground};
 use crate::picture::Use;
 use crate::space::{Point, RADIANS_PER_DEGREE, angle_of, degrees_off};
 use crate::{Intent, hands};
@@ -120,11 +120,42 @@ impl Perception<'_> {
         match order {
             Order::Approach => self.it.distance <= self.it.character.kit.contact + TOUCHING_METRES,
             Order::GetBehind => degrees_off(self.angle()) >= BEHIND_DEGREES,
-            _ => false,
+            _ => order.needs_a_room() && self.heading_in_the_room(order).is_none(),
         }
     }
 
+    /// Its own, and where it takes the enemy to be.
+    fn places(&self) -> [Vector; 2] {
+        let vector = |it: Point| Vector { x: (it.x * 1e6) as i32, y: (it.y * 1e6) as i32 };
+        [self.it.me.place, self.it.enemy.pose.place].map(vector)
+    }
+
+    /// Whether the order is an attack that a pillar or a wall would stop.
+    #[inline]
+    pub(super) fn is_walled_off(&self, order: Order) -> bool {
+        self.it.me.room().is_some_and(|room| {
+            let [own, enemy] = self.places();
+            matches!(order, Order::Start(id, _) if self.repertoire.moves[id.index()].is_attack)
+                && !room.sees(own, enemy)
+        })
+    }
+
+    #[cold]
+    fn heading_in_the_room(&self, order: Order) -> Option<Angle> {
+        let [own, enemy] = self.places();
+        ground::heading(
+            self.it.me.room()?,
+            order,
+            own,
+            enemy,
+            (self.it.character.kit.contact * 1e6) as i32,
+        )
+    }
+
     fn footwork(&self, order: Order, runs: bool) -> Command {
+        if order.needs_a_room() {
+            return self.heading_in_the_room(order).map_or(Command::Stand, |it| go(it, runs));
+        }
         let (kit, place, distance) = (&self.it.character.kit, self.it.me.place, self.it.distance);
         let toward = self.it.enemy.pose.place - place;
         // A straight step at a right angle would spiral outward, so it follows the chord.

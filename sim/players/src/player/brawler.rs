@@ -261,7 +261,11 @@ impl Brawler {
             let cost = (rival.place - place).length() + HEALTH * health;
             (seat, cost - LOYALTY * is_target(seat) - REELING * f64::from(is_reeling))
         });
-        let least = |a: &(usize, f64), b: &(usize, f64)| a.1.total_cmp(&b.1);
+        // A tie goes by where they stand, and not by their seats.
+        let spot = |seat| (melee.body(seat).position.x, melee.body(seat).position.y);
+        let least = |a: &(usize, f64), b: &(usize, f64)| {
+            a.1.total_cmp(&b.1).then(spot(a.0).cmp(&spot(b.0)))
+        };
         let kept = self.target.filter(|seat| stands(seat) && !me.is_free());
         urgent.min_by(least).map(|it| it.0).or(kept).or_else(|| costs.min_by(least).map(|it| it.0))
     }

@@ -57,7 +57,11 @@ fn stage_variant(
 ) -> Result<(), Error> {
     let series = measured.by_bot.iter().enumerate().flat_map(|(bot, latencies)| {
         let bot = measured.variant.bot_name(bot);
-        Stage::ALL.map(|stage| Series { bot, stage: stage.name(), latencies: &latencies[stage] })
+        Stage::of(&measured.variant.contest).map(move |stage| Series {
+            bot,
+            stage: stage.name(),
+            latencies: &latencies[stage],
+        })
     });
     timing::stage_latencies(folder, within, &series.collect::<Vec<_>>())?;
     let write = |name: &str, bytes: &[u8]| folder.write(&format!("{within}/{name}"), bytes);

@@ -48,7 +48,7 @@ pub fn ratios(variants: &[Measured<'_>]) -> Vec<u8> {
         "variant,folder,model,engine,stage,count,p50_ns,p99_ns,p50_ratio,p99_ratio".split(','),
     );
     for (place, measured) in variants.iter().enumerate() {
-        for stage in Stage::ALL {
+        for stage in Stage::of(&measured.variant.contest) {
             table.number(place + 1).text(&variant_folder(place));
             table.text(&measured.variant.model).text(&measured.variant.engine());
             table.text(stage.name()).number(measured.all_bots[stage].len());

@@ -43,8 +43,15 @@ pub(super) fn by_skill(run: &Run, judgement: &Judgement) -> Markup {
         if run.excused().is_empty() { "" } else { ", less those that are excused" },
         if limits.is_empty() { "The scenario sets no limit." } else { "The dashes are the limit." },
     );
-    let cheap =
-        "The share of lost health that went to hits with no escape, or too fast to react to.";
+    let is_measured = |metric| run.bots.iter().any(|bot| run.figure(bot, metric).is_some());
+    let cheap = match is_measured("offscreen_hit_rate") {
+        true => {
+            "The share of lost health that went to hits with no escape, too fast to react to, or unseen and unannounced."
+        }
+        false => {
+            "The share of lost health that went to hits with no escape, or too fast to react to."
+        }
+    };
     let unreactable = format!(
         "Hits that had an escape, but none after a reaction time of {}. That includes a player who began a move of their own in that time.",
         run.threshold("reaction")
@@ -59,8 +66,12 @@ pub(super) fn by_skill(run: &Run, judgement: &Judgement) -> Markup {
         @for (title, note, metric) in [
             ("Cheap damage", cheap, "cheap_damage_share"),
             ("One-shots", "Duels in which one hit or combo took all or most of the player's health.", "one_shot_rate"),
+            ("Overlapping hits", "Hits that could be escaped only into another enemy's attack.", "overlap_hit_rate"),
+            ("Hits from outside the camera", "Announced or not.", "offscreen_hit_rate"),
+            ("Surrounded", "The share of the time with enemies close by on opposite sides.", "surrounded_share"),
+            ("Stuck enemies", "Of the time that an enemy wants to move, the share in which it gets nowhere.", "stuck_share"),
         ] {
-            @if run.bots.iter().any(|bot| run.figure(bot, metric).is_some()) { (card(title, note, chart(metric, 0.04))) }
+            @if is_measured(metric) { (card(title, note, chart(metric, 0.04))) }
         }
         (card("Unreactable hits", &unreactable, chart("unreactable_hit_rate", 0.04)))
         (card("Reaction violations", &violations, chart("reaction_violation_rate", 0.04)))

@@ -18,6 +18,8 @@ pub struct Student {
     /// If none, the first that there are of: the policies' actions, the `[actions]`, the acts that
     /// the tables weigh, and all the acts.
     pub actions: Option<Vec<String>>,
+    /// In a group, the kind that teaches. The first enemy if none.
+    pub kind: Option<String>,
 }
 
 impl Compiler<'_> {

@@ -18,7 +18,7 @@ use crate::formats::with_later_defaults;
 use crate::key::Key;
 use crate::problems::{Origin, Problems};
 use crate::units::{Bearing, Formula, Points};
-use crate::{Mind, Overrides, Scenario, Source, Student, limits, spec, typed};
+use crate::{Overrides, Scenario, Source, Student, limits, spec, typed};
 
 /// A kind as the top file has it.
 struct Entry {
@@ -282,8 +282,12 @@ fn duels(
         membership.formulas =
             formulas.map(|(_, key, formula, kind)| (key.clone(), formula.clone(), *kind)).collect();
         membership.is_last = place + 1 == entries.len();
-        let (overrides, student) =
-            (Overrides { models, ..Overrides::default() }, student.filter(|_| place == 0));
+        let (overrides, student) = (
+            Overrides { models, ..Overrides::default() },
+            student.filter(|it| {
+                it.kind.as_ref().map_or(place == 0, |name| *name == entries[place].name)
+            }),
+        );
         match compile::scenario(
             file,
             &overrides,
@@ -326,10 +330,6 @@ impl Joiner<'_> {
         let player_ways = Vec::from_iter(players.iter().map(|&radius_um| self.ways(radius_um)));
         let widest_um = players.iter().copied().max().unwrap_or_default();
         self.check_starts(&kinds, &keys, widest_um);
-        if let Some(bot) = whole.bots.iter().find(|bot| matches!(bot.mind, Mind::Classic(_))) {
-            let message = "a classic bot fights one enemy in an open arena; write `format = 2`, or `mind = \"learner\"`";
-            self.notes.problem(&Key::new("bots").at(&bot.name), message);
-        }
 
         whole.behaviour = merged::behaviour(&mut kinds, self.is_lone);
         let mut rosters = Vec::new();

@@ -27,6 +27,8 @@ pub(super) fn behaviour(kinds: &mut [Kind], is_lone: bool) -> Behaviour {
             scripts: all.scripts.len(),
         };
         let mut own = kind.scenario.behaviour.clone();
+        // A student has no model, and is never asked.
+        own.policies.truncate(kind.scenario.slots.len());
         let has_one_policy = own.policies.len() == 1;
         for policy in own.policies.iter_mut().filter(|_| !is_lone) {
             policy.name =

@@ -128,6 +128,34 @@ impl DirectorRule {
     }
 }
 
+impl Scenario {
+    /// Where `resolved` has a key. A fighter's key beside a kind's own is under that kind's `enemy`.
+    #[doc(hidden)]
+    pub fn resolved_key(key: &str) -> String {
+        layers::route(&crate::key::Key::new(key))
+            .map_or(key.into(), |(kind, inner)| format!("{kind}.{inner}"))
+    }
+
+    /// The duel against the kind of this name. A name is needed only if there are several kinds of enemy.
+    #[doc(hidden)]
+    pub fn duel_with(&self, name: Option<&str>) -> Result<&Self, String> {
+        let Some(Group { kinds, .. }) = self.group.as_deref() else {
+            return name.map_or(Ok(self), |_| {
+                Err("this scenario has one enemy, and no kinds. Leave out --kind".into())
+            });
+        };
+        let enemies = kinds.iter().filter(|kind| kind.team == Side::Enemy).count();
+        let found = kinds.iter().find(|kind| name.map_or(enemies == 1, |name| name == kind.name));
+        found.map(|kind| &kind.scenario).ok_or_else(|| {
+            let names = Vec::from_iter(kinds.iter().map(|kind| &*kind.name)).join("` or `");
+            let cause = name.map_or("it has several kinds of enemy".into(), |it| {
+                format!("it has no kind `{it}`")
+            });
+            format!("{cause}. Give --kind `{names}`")
+        })
+    }
+}
+
 impl Group {
     /// The kind in any seat but the player's.
     #[inline]

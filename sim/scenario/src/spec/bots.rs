@@ -93,6 +93,7 @@ table! {
         /// A condition on what the player has perceived. It always holds if left out.
         when: Option<Formula>,
         /// A move's name, or `approach`, `retreat`, `circle_left`, `circle_right`, `get_behind`,
+        /// `take_cover`, `hold_doorway`, `line_up_drop`,
         /// `block` or `wait`.
         #[serde(rename = "do")]
         order: Option<String>,

@@ -48,7 +48,8 @@ fn a_later_key_at_its_default_leaves_no_trace_in_format_1() {
 fn committed_excuses_a_trap_in_format_1_alone() {
     let excuses = |format, names: &str| {
         let measure = layered(format, 1, &format!("measure.excused = '{names}'"), &[]).measure;
-        [Detail::Healing, Detail::Attacking, Detail::Evading, Detail::Trapped].map(|detail| measure.excuses(Cause::Committed, Some(detail)))
+        [Detail::Healing, Detail::Attacking, Detail::Evading, Detail::Trapped]
+            .map(|detail| measure.excuses(Cause::Committed, Some(detail)))
     };
     assert_eq!(excuses(1, "committed"), [true; 4]);
     assert_eq!(excuses(2, "committed"), [true, true, true, false]);

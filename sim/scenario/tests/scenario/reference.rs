@@ -9,7 +9,7 @@ use sparring_ai::expression::Vocabulary;
 use crate::desk::repository;
 
 /// The heading in `docs/scenarios.md` of each type's keys. Any other type has a page of its own.
-const SECTIONS: [(&str, &[&str]); 15] = [
+const SECTIONS: [(&str, &[&str]); 17] = [
     ("Run and arena", &["Run", "Arena"]),
     ("Fighters", &["Fighter", "Stance", "WakeUp"]),
     ("Moves", &["Move", "Hit", "Projectile", "Hazard", "Motion", "Cancel"]),
@@ -25,6 +25,8 @@ const SECTIONS: [(&str, &[&str]); 15] = [
     ("Measure", &["Measure"]),
     ("Knobs", &["Curves"]),
     ("Bots", &["Bot", "PlayerRule"]),
+    ("Groups", &["Kind", "Aggro", "Director", "Camera"]),
+    ("Rooms", &["Piece", "Zone"]),
 ];
 
 fn section(heading: &str) -> String {

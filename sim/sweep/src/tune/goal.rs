@@ -47,7 +47,10 @@ impl Dial {
 
     /// Keeps to whole numbers, if that is what the key takes.
     pub(super) fn fit(&mut self, at_start: &Scenario) {
-        let pointer = format!("/{}", self.key.replace(['.', '['], "/").replace(']', ""));
+        let pointer = format!(
+            "/{}",
+            Scenario::resolved_key(&self.key).replace(['.', '['], "/").replace(']', "")
+        );
         let is_count = at_start.resolved.pointer(&pointer).is_some_and(|value| value.is_u64());
         if self.range.step.is_none() && (is_count || self.range.unit == "f") {
             self.step = self.step.max(Decimal::ONE);

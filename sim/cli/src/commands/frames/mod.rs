@@ -43,6 +43,9 @@ pub struct Arguments {
     /// The player's build [default: the scenario's [player]]
     #[arg(long, value_name = "NAME")]
     build: Option<String>,
+    /// In a group, the kind to measure
+    #[arg(long, value_name = "NAME")]
+    kind: Option<String>,
     /// Change any scenario key, such as knobs.difficulty=0.8. Repeatable
     #[arg(long = "set", value_name = "KEY=VALUE", value_parser = parse_setting)]
     sets: Vec<(String, String)>,
@@ -162,6 +165,14 @@ impl Arguments {
         }
         let flags = PlayFlags { sets: self.sets.clone(), ..PlayFlags::default() };
         let scenario = flags.scenario(&self.file)?;
+        let duel = scenario.duel_with(self.kind.as_deref());
+        let duel =
+            duel.map_err(|cause| Error::Input(format!("{}: {cause}", self.file.display())))?;
+        let scenario = Scenario {
+            files: scenario.files.clone(),
+            warnings: scenario.warnings.clone(),
+            ..duel.clone()
+        };
         let name = self.build.as_ref().unwrap_or(&scenario.builds[0].name);
         let build = scenario.builds.iter().find(|build| build.name == *name).ok_or_else(|| {
             let names: Vec<_> = scenario.builds.iter().map(|build| build.name.as_str()).collect();

@@ -63,7 +63,7 @@ fn any_accepted_values_play_to_the_end() {
         cases,
     );
     play_extremes("champion", &["novice", "expert"], cases / 2);
-    for name in ["normal", "skirmisher", "scripted", "deflect"] {
+    for name in ["normal", "skirmisher", "scripted", "deflect", "ambush", "duo"] {
         play_extremes(name, &["novice", "expert"], cases / 8);
     }
 }

@@ -4,6 +4,7 @@ mod bots;
 mod check;
 mod contracts;
 mod extremes;
+mod groups;
 mod shipped;
 mod silences;
 mod walk_through;

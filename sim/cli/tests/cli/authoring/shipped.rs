@@ -180,7 +180,12 @@ fn every_shipped_scenario_is_sound_and_takes_any_classic_model_if_it_has_a_polic
         let warnings = sandbox.ok(&["check", &scenario(name)]).stderr;
         assert!(warnings.lines().all(|line| line.contains("classic seven")), "{warnings}");
         sandbox.play(name, 8, "own", &[]);
-        if sandbox.json("own/run.json")["scenario"].get("policy").is_some() {
+        let resolved = &sandbox.json("own/run.json")["scenario"];
+        if let Some(kinds) = resolved["enemies"].as_object() {
+            let kind = kinds.iter().find(|it| it.1.get("policy").is_some()).unwrap().0;
+            sandbox.play(name, 8, "other", &["--model", &format!("{kind}={other}")]);
+            assert_ne!(sandbox.read("own/duels.csv"), sandbox.read("other/duels.csv"), "{name}");
+        } else if resolved.get("policy").is_some() {
             sandbox.play(name, 8, "other", &["--model", &other]).says(&["classic seven"]);
             assert_ne!(sandbox.read("own/duels.csv"), sandbox.read("other/duels.csv"), "{name}");
             with_policy.push(name.to_owned());

@@ -284,6 +284,16 @@ impl Observer for Recorder<'_> {
             if let Record::Attempt { veto: None, origin, .. } = record {
                 self.origins.push((turn.seat, turn.state.tick(), origin));
             }
+            // Of a crowd's many thoughts, only those that start a move or are held unfair are told.
+            match record {
+                Record::Vetoed { rule, .. } | Record::Attempt { veto: Some(rule), .. }
+                    if !rule.is_fairness() =>
+                {
+                    continue;
+                }
+                Record::Decided { .. } | Record::Picked(_) | Record::ScriptChose(_) => continue,
+                _ => {}
+            }
             let Some(Note { tick, who, text, tone }) = narrator.record(turn.state.tick(), record)
             else {
                 continue;
