@@ -15,7 +15,8 @@ use sparring_eval::{Contest, Error};
 use sparring_policy::{EngineChoice, ModelFile, runtime, yardstick};
 use sparring_scenario::{Overrides, Source};
 
-/// With a count after it, this stands for the horde's yard with that many thralls.
+/// With a count after it, this stands for the horde's yard with that many enemies, or for
+/// `normal` at 1. Nobody practises, since in so short a run the practice would be most of the time.
 const CROWD: &str = "crowd-";
 const ROUNDS: usize = 21;
 /// For each of four bots. In a smaller run, each person's practice would serve fewer duels than in a
@@ -69,16 +70,22 @@ fn measure(scenario: &str, engine: &str, duels: u64, threads: usize) -> Result<C
 
 fn play(scenario: &str, engine: &str, duels: u64, threads: usize) -> Result<f64, Error> {
     let mut overrides = Overrides { duels: Some(duels.max(1)), ..Overrides::default() };
-    let count = scenario.strip_prefix(CROWD);
-    if let Some(count) = count {
-        let sets = [
-            ("enemies.thrall.count", count),
-            ("enemies.thrall.health", "10000"),
-            ("enemies.reaver.count", "0"),
-        ];
-        overrides.sets.extend(sets.map(|(key, value)| (key.into(), value.into())));
+    let count = scenario.strip_prefix(CROWD).map(str::parse::<u32>).transpose().map_err(failed)?;
+    if count.is_some() {
+        let tiers = ["novice", "casual", "skilled", "expert"];
+        overrides.sets.extend(tiers.map(|bot| (format!("bots.{bot}.practice"), "0".into())));
     }
-    let scenario = if count.is_some() { "horde" } else { scenario };
+    if let Some(count @ 2..) = count {
+        let sets = [
+            ("thrall.count", &*(count - 1).to_string()),
+            ("thrall.health", "10000"),
+            ("reaver.count", "1"),
+            ("reaver.health", "10000"),
+            ("reaver.after", "0s"),
+        ];
+        overrides.sets.extend(sets.map(|(key, value)| (format!("enemies.{key}"), value.into())));
+    }
+    let scenario = count.map_or(scenario, |count| if count == 1 { "normal" } else { "horde" });
     let source = Source::read(&in_repository(&format!("scenarios/{scenario}.toml")))?;
     let engine = if engine == "ort" { EngineChoice::Ort } else { EngineChoice::Builtin };
     let contest = Contest::load(source.compile(&overrides)?, engine)?;
@@ -146,7 +153,7 @@ fn group_round() -> Result<Ratios, Error> {
         measure(&format!("{CROWD}{count}"), "builtin", GROUP_DUELS, 1).map(|cost| cost.second_ns)
     };
     let (few, many, twenty) = (second_ns(16)?, second_ns(31)?, second_ns(20)?);
-    let duel = measure("normal", "builtin", DUELS, 1)?.second_ns;
+    let duel = measure(&format!("{CROWD}1"), "builtin", DUELS, 1)?.second_ns;
     Ok(vec![
         ("31 enemies against 16", many / few),
         ("each of 20 enemies against a duel", twenty / 20.0 / duel),
@@ -170,7 +177,7 @@ fn main() -> Result<(), Error> {
         return Ok(());
     }
     print_medians(group_round)?;
-    for duels in [256, 2560] {
+    for duels in [4096, 12_288] {
         let name = format!("{} duels of ambush, in MB", 4 * duels);
         println!("{name:42} {:8.2}", measure("ambush", "builtin", duels, 2)?.peak_megabytes);
     }

@@ -120,7 +120,7 @@ impl GroupPlay<'_> {
         let (melee, radius_um) = (&self.own.melee, self.roster.radius_um(seat));
         let inward = melee.offset(seat, target);
         let excess_um = inward.length_um() - self.group.director.wait_distance_um;
-        let mut step = Vector::along(inward.direction(), excess_um.clamp(-SPACING_UM, SPACING_UM));
+        let (mut step, mut is_queued) = (Vector::ZERO, false);
         for friend in
             seats_in(melee.standing() & self.team_of(seat) & !(1 << seat) & !(1 << PLAYER))
         {
@@ -128,11 +128,21 @@ impl GroupPlay<'_> {
                 melee.offset(friend, seat),
                 SPACING_UM + radius_um + self.roster.radius_um(friend),
             );
-            if away.is_within(spacing_um) && self.own.members[friend - 1].errand == Errand::Waiting
+            if away.is_within(spacing_um + SLACK_UM)
+                && self.own.members[friend - 1].errand == Errand::Waiting
             {
-                step = step + Vector::along(away.direction(), 2 * (spacing_um - away.length_um()));
+                step = step
+                    + Vector::along(
+                        away.direction(),
+                        2 * (spacing_um - SLACK_UM - away.length_um()).max(0),
+                    );
+                is_queued |=
+                    melee.offset(friend, target).length_squared() < inward.length_squared();
             }
         }
+        // With the ring full it stands in a second row, and does not jostle the first.
+        let excess_um = if is_queued { excess_um.min(0) } else { excess_um };
+        step = step + Vector::along(inward.direction(), excess_um.clamp(-SPACING_UM, SPACING_UM));
         let end = melee.body(seat).position + Vector::along(step.direction(), LOOK_AHEAD_UM);
         match excess_um {
             HURRY_UM.. => self.toward(seat, melee.body(target).position, Command::Run),

@@ -3,6 +3,44 @@
 use super::{MOST_FIGHTERS, Melee, MeleeEvent, MeleeEvents, Roster, seats_in};
 use crate::{Activity, Command, EventKind, Vector};
 
+/// Strips of the floor, each with a bit for every body in it, so that a crowd is not tried pair by pair.
+struct Grid {
+    /// A strip is this power of two wide, which is at least two of the widest radius.
+    shift: u32,
+    columns: [u32; STRIPS],
+    rows: [u32; STRIPS],
+}
+
+/// Strips this many apart share their bits.
+const STRIPS: usize = 32;
+
+impl Grid {
+    #[inline]
+    fn of(places: &[Vector], widest_um: i32) -> Self {
+        let mut grid = Self {
+            shift: (2 * widest_um.max(1)).ilog2() + 1,
+            columns: [0; STRIPS],
+            rows: [0; STRIPS],
+        };
+        for (body, place) in places.iter().enumerate() {
+            grid.columns[(place.x >> grid.shift) as usize % STRIPS] |= 1 << body;
+            grid.rows[(place.y >> grid.shift) as usize % STRIPS] |= 1 << body;
+        }
+        grid
+    }
+
+    /// A bit for each body that could touch one here.
+    #[inline]
+    fn around(&self, place: Vector) -> u32 {
+        let near = |strips: &[u32; STRIPS], at: i32| {
+            [-1, 0, 1]
+                .into_iter()
+                .fold(0, |bits, step| bits | strips[((at >> self.shift) + step) as usize % STRIPS])
+        };
+        near(&self.columns, place.x) & near(&self.rows, place.y)
+    }
+}
+
 impl Melee {
     /// Every push is worked out from where all the bodies meant to go, so no seat has an edge.
     pub(super) fn move_bodies(&mut self, roster: &Roster, events: &mut MeleeEvents) {
@@ -14,8 +52,9 @@ impl Melee {
             count += 1;
         }
         let mut pushes = [Vector::ZERO; MOST_FIGHTERS];
+        let grid = Grid::of(&aims[..count], radii_um.into_iter().max().unwrap_or(0));
         for first in 0..count {
-            for second in first + 1..count {
+            for second in seats_in(grid.around(aims[first]) & !(u32::MAX >> (31 - first))) {
                 let (offset, contact_um) =
                     (aims[second] - aims[first], radii_um[first] + radii_um[second]);
                 if offset.is_within(contact_um - 1) {

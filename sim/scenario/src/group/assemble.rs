@@ -41,7 +41,8 @@ pub(crate) fn compile(
     let routed = |(key, _): &&(String, String)| layers::route(&Key::new(key.trim()));
     let own_sets = overrides.sets.iter().filter(|it| routed(it).is_none()).cloned().collect();
     let root = source.overridden(&Overrides { sets: own_sets, ..overrides.clone() }, &mut notes);
-    let file = typed::read(with_later_defaults(layers::without_overlays(root.clone())), &mut notes);
+    let own = layers::without_overlays(root.clone(), &mut notes);
+    let file = typed::read(with_later_defaults(own), &mut notes);
     let Some((file, room)) =
         file.and_then(|file| arena::room(&file, &mut notes).map(|it| (file, it)))
     else {

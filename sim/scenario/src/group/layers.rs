@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
+use sparring_ai::expression::nearest;
 
 use crate::compile::Notes;
 use crate::document::{self, Document, merge};
@@ -67,14 +68,29 @@ pub(super) fn route(key: &Key) -> Option<(Key, Key)> {
     Some((Key::new(team).at(name), inner_key(rest)?))
 }
 
-/// The top file with only each kind's own keys, so that any other is reported as unknown.
-pub(super) fn without_overlays(mut root: Value) -> Value {
+/// The top file with only each kind's own keys. One that is neither that nor an overlay is reported.
+pub(super) fn without_overlays(mut root: Value, notes: &mut Notes<'_>) -> Value {
+    let tables = [
+        json!(spec::Kind::default()),
+        json!(spec::Fighter::default()),
+        json!(spec::File::default()),
+    ];
+    let is_known = |name: &str| has_key::<spec::Kind>(name) || inner_key(name).is_some();
+    let known =
+        || tables.iter().filter_map(Value::as_object).flat_map(Map::keys).filter(|it| is_known(it));
     for team in TEAMS {
-        let kinds =
-            root.get_mut(team).and_then(Value::as_object_mut).into_iter().flat_map(Map::values_mut);
-        kinds
-            .filter_map(Value::as_object_mut)
-            .for_each(|kind| kind.retain(|name, _| inner_key(name).is_none()));
+        for (kind, keys) in root.get_mut(team).and_then(Value::as_object_mut).into_iter().flatten()
+        {
+            let Some(keys) = keys.as_object_mut() else { continue };
+            for name in keys.keys().filter(|it| !is_known(it)) {
+                let message = match has_key::<spec::File>(name) {
+                    true => "this belongs to the whole fight, and not to one kind; move it to the top of the file".into(),
+                    false => format!("neither a kind, a fighter nor a scenario has this key{}", nearest(name, known())),
+                };
+                notes.problem(&Key::new(team).at(kind).at(name), message);
+            }
+            keys.retain(|name, _| has_key::<spec::Kind>(name));
+        }
     }
     root
 }

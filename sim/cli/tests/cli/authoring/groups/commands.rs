@@ -67,7 +67,7 @@ fn sweep_and_tune_turn_a_groups_keys() {
         .filter(|row| row["metric"] == "player_win_rate");
     let wins = Vec::from_iter(rows.map(|row| row["value"].parse::<f64>().unwrap()));
     assert!(wins[0] > wins[1] + 0.2, "{wins:?}");
-    typed(&sandbox, "tune @ambush --vary enemies.soldier.health=10:100 --bots casual --target player_win_rate=0.5+-0.1 --duels 256 --out tuned").exits(0).prints(&["enemies.soldier.health"]);
+    typed(&sandbox, "tune @ambush --vary enemies.soldier.health=10:100 --bots casual --target player_win_rate=0.5+-0.1 --duels 512 --out tuned").exits(0).prints(&["enemies.soldier.health"]);
 }
 
 #[test]

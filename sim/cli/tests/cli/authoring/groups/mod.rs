@@ -53,6 +53,21 @@ fn one_enemy_in_the_open_gives_the_duels_win_rates() {
 }
 
 #[test]
+fn the_proof_of_a_group_of_one_finds_what_the_duels_does() {
+    let sandbox = Sandbox::new();
+    sandbox.write("fight.toml", super::extending("unfair") + "arena.player_at = [-3, 0]");
+    sandbox.play_file("fight.toml", 512, "group", &["--bots=skilled"]);
+    sandbox.play("unfair", 512, "duel", &["--bots=skilled"]);
+    for metric in
+        ["unavoidable_hit_rate", "too_fast_hit_rate", "unreactable_hit_rate", "punish_hit_rate"]
+    {
+        let [group, duel] = ["group", "duel"].map(|out| sandbox.metric(out, metric)[0]);
+        assert!(duel > 0.05 && (group - duel).abs() < 0.03, "{metric}: {group} and {duel}");
+    }
+    assert_eq!(sandbox.metric("group", "overlap_hit_rate"), [0.0]);
+}
+
+#[test]
 fn no_kind_gains_from_its_place_in_the_list() {
     // The one in the north comes first in the list, and then last.
     let [first, last] = ["a", "z"].map(|north| {

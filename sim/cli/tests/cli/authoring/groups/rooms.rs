@@ -17,13 +17,13 @@ fn with_a_wall_between_them_and_a_way_round_fighters_meet_in_every_duel() {
         "fight.toml",
         16,
         "out",
-        &["--set=bots.dummy.rules=[{ when = 'time < 1', do = 'light' }]"],
+        &["--set=bots.dummy.rules=[{ when = 'time < 1', do = 'roll' }]"],
     );
     assert!(sandbox.rows("out/duels.csv").iter().all(|row| row["hits"] != "0"));
 }
 
 #[test]
-fn an_enemy_that_walks_into_a_wall_is_stuck() {
+fn an_enemy_behind_a_friend_in_a_passage_is_stuck() {
     let sandbox = fight(&format!(
         "{DUMMY}arena = {{ corners = [[-6, -1], [6, -0.2], [-6, 1]], player_at = [-4, 0] }}\n\
          enemies.coward = {{ at = [-2, 0], ai.steps = [{{ approach = 0.1 }}] }}\nenemies.wall = {{ at = [-3, 0], ai.steps = [{{ wait = '1s' }}] }}\nenemy.moves.taunt.recovery = '1s'"
@@ -43,7 +43,8 @@ fn check_refuses_a_start_in_a_wall_or_out_of_reach_with_its_line() {
         ("to = [0, 4]", "to = [0, 7]", ["fight.toml:9", "no way between"]),
         ("player_at = [-6, -4]", "player_at = [-60, 0]", ["fight.toml:5", "outside"]),
         ("health = 100", "count = 40", ["fight.toml:", "at most 32"]),
-        ("health = 100", "helth = 100", ["fight.toml:10", "helth"]),
+        ("health = 100", "helth = 100", ["fight.toml:10", "did you mean `health`"]),
+        ("health = 100", "time_limit = '9s'", ["fight.toml:10", "the whole fight"]),
         ("health = 100", "moves.slash.damage = -1", ["fight.toml:10", "damage"]),
     ] {
         fight(&WALLED.replace(from, to)).run(&["check", "fight.toml"]).exits(2).says(&phrases);
@@ -112,7 +113,7 @@ fn exploit_hides_behind_a_pillar() {
     let (name, wins) = best_trick(
         "player.moves.dart = { windup = '300ms', recovery = '400ms', damage = 20, projectile = { speed = 20, range = 14 } }\n\
          arena = { player_at = [-3, 2], pillars.p = { at = [-2, 0], radius = 1 } }\n\
-         [enemies.turret]\nat = [6, 0]\nhealth = 200\npoise = 1000\nwalk_speed = 0.1\nrun_speed = 0.1\nai.steps = [{ attack = 'cut' }]\n\
+         [enemies.turret]\nat = [6, 0]\nhealth = 100\npoise = 1000\nwalk_speed = 0.1\nrun_speed = 0.1\nai.steps = [{ attack = 'cut' }]\n\
          moves.cut = { windup = '2s', active = '1s', recovery = '2s', reach = 40, damage = 100 }",
     );
     assert!(name.starts_with("cover_") && wins > 0.8, "{name} {wins}");
