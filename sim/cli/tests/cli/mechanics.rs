@@ -194,7 +194,9 @@ fn the_timeline_and_the_recording_show_poise_and_stance() {
 #[ignore = "needs a browser; .ci/run runs it"]
 fn the_viewer_draws_gauges_freezes_and_hazards() {
     let (sandbox, champion) = (Sandbox::new(), scenario("champion"));
-    sandbox.ok(&["replay", &champion, "--bot=expert", "--html=duel.html"]);
+    let geysers = "--set=phases.ebb.steps=[{ act = 'geyser' }]";
+    let replay = ["replay", &champion, "--bot=expert", "--html=duel.html", geysers];
+    sandbox.ok(&replay);
     let recording = recordings(&sandbox.read("duel.html")).remove(0);
     let flights = recording["fighters"][1]["flights"].as_array().unwrap();
     let hazard = flights.iter().find(|it| it["what"]["live_from"].is_u64()).unwrap();
@@ -204,7 +206,7 @@ fn the_viewer_draws_gauges_freezes_and_hazards() {
     ];
     for (tick, selector) in shown {
         let tick = format!("--tick={tick}");
-        sandbox.ok(&["replay", &champion, "--bot=expert", "--html=duel.html", &tick]);
+        sandbox.ok(&[&replay[..], &[&tick]].concat());
         let mut browser = Browser::open(&sandbox.path("duel.html"));
         assert!(browser.count(selector) > 0, "{selector}");
         assert_eq!(browser.count("#timeline .band"), 2);

@@ -111,10 +111,10 @@ fn exploit_holds_a_doorway() {
 #[test]
 fn exploit_hides_behind_a_pillar() {
     let (name, wins) = best_trick(
-        "player.moves.dart = { windup = '300ms', recovery = '400ms', damage = 20, projectile = { speed = 20, range = 14 } }\n\
+        "player.moves.flask.heal = 1\nplayer.moves.dart = { windup = '300ms', recovery = '400ms', damage = 20, projectile = { speed = 20, range = 14 } }\n\
          arena = { player_at = [-3, 2], pillars.p = { at = [-2, 0], radius = 1 } }\n\
-         [enemies.turret]\nat = [6, 0]\nhealth = 100\npoise = 1000\nwalk_speed = 0.1\nrun_speed = 0.1\nai.steps = [{ attack = 'cut' }]\n\
-         moves.cut = { windup = '2s', active = '1s', recovery = '2s', reach = 40, damage = 100 }",
+         [enemies.turret]\nat = [6, 0]\nhealth = 240\npoise = 1000\nwalk_speed = 0.1\nrun_speed = 0.1\nai.steps = [{ attack = 'cut' }]\n\
+         moves.cut = { windup = '2s', active = '1s', recovery = '2s', reach = 40, damage = 60 }",
     );
     assert!(name.starts_with("cover_") && wins > 0.8, "{name} {wins}");
 }
