@@ -1,4 +1,5 @@
 mod features;
+mod groups;
 mod misuse;
 #[cfg(all(feature = "luau", feature = "onnxruntime"))]
 mod own_players;

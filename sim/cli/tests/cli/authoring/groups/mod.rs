@@ -7,7 +7,7 @@ mod rooms;
 use serde_json::Value;
 
 use crate::replay::recordings;
-use crate::sandbox::{Sandbox, scenario};
+use crate::sandbox::{Sandbox, in_repository, scenario};
 
 /// A sandbox with `fight.toml`: the knight, these lines, and `SOLDIER` standing for the normal soldier's file.
 fn fight(lines: &str) -> Sandbox {
@@ -170,11 +170,19 @@ fn every_kind_of_mind_fights_a_group() {
         scenario("skirmisher")
     );
     sandbox.write("fight.toml", format!("format = 2\nextends = {own:?}\nbots.old = {{ mind = 'classic', skill = 0.8 }}\n{archers}"));
+    let player = format!(
+        "\nbots.net = {{ mind = 'model', model = {:?}, actions = 'approach, light, roll, block, heavy, parry, wait', \
+         features = 'distance, time, player.health, player.stamina, enemy.health, enemy.free, player.free' }}",
+        in_repository("sim/policy/tests/fixtures/one-hot-logits.onnx")
+    );
+    sandbox.write("fight.toml", sandbox.read("fight.toml") + &player);
     sandbox.play_file("fight.toml", 1, "out", &[]);
     let bots = sandbox.json("out/run.json")["scenario"]["bots"].as_object().unwrap().clone();
-    for mind in ["classic", "learner", "rules", "script"] {
+    for mind in ["classic", "learner", "rules", "script", "model"] {
         let name = bots.iter().find(|it| it.1["mind"] == mind).expect(mind).0;
         sandbox.play_file("fight.toml", 32, "out", &["--bots", name]);
-        assert!(sandbox.total("out/moves.csv", "kills", &[("fighter", "player")]) > 0.0, "{name}");
+        // That model presses at random.
+        let deed = if mind == "model" { "hits" } else { "kills" };
+        assert!(sandbox.total("out/moves.csv", deed, &[("fighter", "player")]) > 0.0, "{name}");
     }
 }
