@@ -67,6 +67,30 @@ fn a_ring_of_fire_waits_for_its_condition_and_closes_in() {
     assert_eq!(damage(&["--set=arena.zones.fire.closes_to=3"]), 0.0);
 }
 
+#[test]
+fn a_push_over_a_ledge_kills_and_a_wall_there_does_not() {
+    let sandbox = fight(&format!(
+        "{DUMMY}arena = {{ size = [10, 10], ledge = true, player_at = [-4, 0] }}\n[enemies.ram]\nat = [-2, 0]\nai.steps = [{{ attack = 'shove' }}]\n\
+         moves.shove = {{ windup = '800ms', recovery = '2s', damage = 1, poise_damage = 100, reach = 3, pushback = 3 }}"
+    ));
+    for (ledge, falls) in [(true, 1.0), (false, 0.0)] {
+        sandbox.play_file("fight.toml", 1, "out", &[&format!("--set=arena.ledge={ledge}")]);
+        assert_eq!(sandbox.total("out/duels.csv", "player_falls", &[]), falls);
+        assert_eq!(sandbox.total("out/moves.csv", "kills", &[("move", "ram.shove")]), falls);
+    }
+}
+
+#[test]
+fn mud_slows_only_those_whom_it_affects() {
+    let sandbox = fight(&format!(
+        "{DUMMY}arena = {{ player_at = [-8, 0], zones.mud = {{ at = [0, 0], radius = 12, speed = 0.5 }} }}\n\
+         enemies.walker = {{ at = [8, 0], walk_speed = 2, ai.steps = [{{ approach = 1 }}], moves.taunt.recovery = '1s' }}"
+    ));
+    assert!(sandbox.line_of("walker", 240, &[]).contains("at [4.0, 0.0]"));
+    let dry = sandbox.line_of("walker", 240, &["--set=arena.zones.mud.affects=players"]);
+    assert!(dry.contains("at [0.0, 0.0]") || dry.contains("at [-0.0, 0.0]"), "{dry}");
+}
+
 /// The name of the best trick that a small search finds, and its win rate.
 fn best_trick(lines: &str) -> (String, f64) {
     let sandbox: Sandbox = fight(&format!(
