@@ -27,6 +27,7 @@ mod digest;
 mod encounter;
 mod error;
 mod group;
+mod inputs;
 mod need;
 mod observer;
 mod orders;

@@ -13,6 +13,7 @@ pub use crate::desk::Desk;
 pub use crate::digest::share_of_run;
 pub use crate::encounter::Parts;
 pub use crate::group::{Errand, Scene, Turn};
+pub use crate::inputs::{Input, Inputs};
 pub use crate::observer::Lap;
 use crate::people::People;
 pub use crate::people::{DUELS_PER_PERSON, PEOPLE_AT_ONCE, person_of, practise_together};

@@ -1,4 +1,4 @@
-//! The flags that every command that plays duels shares.
+//! The flags that several commands share.
 
 use std::path::{Path, PathBuf};
 
@@ -8,6 +8,8 @@ use sparring_eval::parallel::{MOST_THREADS, default_threads};
 use sparring_eval::{Contest, Error};
 use sparring_policy::EngineChoice;
 use sparring_scenario::{Overrides, Scenario, Source};
+
+use sparring_telemetry::TimeUnit;
 
 use crate::terminal;
 
@@ -84,6 +86,50 @@ impl PlayFlags {
 
     pub fn threads(&self) -> usize {
         self.threads.unwrap_or_else(default_threads)
+    }
+}
+
+/// How to read the times of a log.
+#[derive(Args)]
+pub struct ClockFlags {
+    /// What the log's `t` counts. `telegraphMs` is always in milliseconds
+    #[arg(long, value_name = "UNIT", default_value = "ms", ignore_case = true)]
+    time_unit: Unit,
+    /// The frames in a second, for --time-unit frames
+    #[arg(long, value_name = "HZ", value_parser = parse_frame_rate)]
+    pub frame_rate: Option<f64>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Unit {
+    Ms,
+    S,
+    Us,
+    Frames,
+}
+
+fn parse_frame_rate(text: &str) -> Result<f64, &'static str> {
+    let rate = text.parse().ok().filter(|rate| (1.0..=10_000.0).contains(rate));
+    rate.ok_or("write a number from 1 to 10000, such as 60 or 59.94")
+}
+
+impl ClockFlags {
+    pub fn unit(&self) -> Result<TimeUnit, Error> {
+        let refuse = |message: &str| Err(Error::Input(message.into()));
+        match (self.time_unit, self.frame_rate) {
+            (Unit::Frames, Some(rate)) => {
+                Ok(TimeUnit::Frames { millihertz: (rate * 1e3).round() as u32 })
+            }
+            (Unit::Frames, None) => {
+                refuse("--time-unit frames needs the game's rate. Add one such as --frame-rate 60")
+            }
+            (_, Some(_)) => refuse(
+                "--frame-rate is for a log whose `t` counts frames. Add --time-unit frames, or leave it out",
+            ),
+            (Unit::Ms, None) => Ok(TimeUnit::Milliseconds),
+            (Unit::S, None) => Ok(TimeUnit::Seconds),
+            (Unit::Us, None) => Ok(TimeUnit::Microseconds),
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use sparring_scenario::Mind;
 use crate::duel::{Duel, Judge, JudgedHit, Loan, Observer, OfGroup, Played};
 use crate::latency::{self, Latencies, Stopwatch};
 use crate::metrics::{MoveReasons, Tally};
-use crate::proof::{Case, Verdict};
+use crate::proof::{Case, Finding};
 use crate::{Contest, Error};
 
 /// Duels that wait on one call of ONNX Runtime. Past this, a row gets no cheaper.
@@ -94,7 +94,7 @@ impl<'a> Worker<'a> {
         number: u64,
         tally: &mut Tally,
         observer: &mut O,
-        judged: impl Fn(&mut O, &Case<'_>, Verdict),
+        judged: impl Fn(&mut O, &Case<'_>, Finding),
     ) -> Result<Played, Error> {
         self.play_before(judged, bot, number, tally, observer)
     }
@@ -132,6 +132,7 @@ impl<'a> Worker<'a> {
     /// The start of a duel of the bot at this place in the scenario.
     fn start(&mut self, bot: usize, number: u64) -> Result<Duel<'a>, Error> {
         let key = Key::new(&self.contest.scenario.bots[bot].name, number);
+        let key = if self.contest.inputs.is_some() { key.pressed() } else { key };
         let bout = unstable::start(&self.contest.encounter, key, &mut self.desks)?;
         Ok(Duel::new(self.contest, bot, number, bout))
     }

@@ -1,7 +1,8 @@
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
 use sparring_bout::Encounter;
-use sparring_bout::unstable::{self, Parts};
+use sparring_bout::unstable::{self, Inputs, Parts};
 use sparring_policy::{EngineChoice, Model};
 use sparring_scenario::Scenario;
 
@@ -16,6 +17,8 @@ pub struct Contest {
     pub metrics: Vec<Metric>,
     /// The scenario's `[measure]` in ticks.
     pub thresholds: Thresholds,
+    /// What a person pressed. With these, they play in place of any bot.
+    pub inputs: Option<Arc<Inputs>>,
 }
 
 impl Deref for Contest {
@@ -48,6 +51,7 @@ impl Contest {
         Self {
             metrics: Metric::all(scenario),
             thresholds: Thresholds::new(&scenario.measure, scenario.tick_hz),
+            inputs: None,
             encounter: parts.into_encounter(),
         }
     }

@@ -1,7 +1,7 @@
 //! A bout with the observer that measures it: its metrics, its proofs and its digest.
 
 use sparring_ai::{Enemy, Record};
-use sparring_bout::unstable::{self, Desk, share_of_run};
+use sparring_bout::unstable::{self, Desk, Inputs, share_of_run};
 use sparring_bout::{Bout, Digest, Ending, Need, Request};
 use sparring_combat::{Command, Contact, Event, EventKind, Events, Rules, Side, State, StrikeId};
 use sparring_players::{Player, Reason};
@@ -12,7 +12,7 @@ pub use sparring_bout::unstable::{Errand, Scene, Turn};
 pub use crate::group_meter::JudgedHit;
 use crate::group_meter::{self, GroupMeter};
 use crate::metrics::{CLAMP_DUELS, Collector, Counters, Incident, Outcome, Tally};
-use crate::proof::{Case, History, Verdict};
+use crate::proof::{Case, Finding, History};
 use crate::{Contest, Error};
 
 /// A finished duel.
@@ -25,14 +25,14 @@ pub struct Played {
 
 /// Tells an observer of each judged hit.
 pub(crate) trait Judge<O> {
-    fn of_duel(&self, _observer: &mut O, _case: &Case<'_>, _verdict: Verdict) {}
+    fn of_duel(&self, _observer: &mut O, _case: &Case<'_>, _finding: Finding) {}
     fn of_group(&self, _observer: &mut O, _hit: &JudgedHit<'_>) {}
 }
 
-impl<O, F: Fn(&mut O, &Case<'_>, Verdict)> Judge<O> for F {
+impl<O, F: Fn(&mut O, &Case<'_>, Finding)> Judge<O> for F {
     #[inline]
-    fn of_duel(&self, observer: &mut O, case: &Case<'_>, verdict: Verdict) {
-        self(observer, case, verdict);
+    fn of_duel(&self, observer: &mut O, case: &Case<'_>, finding: Finding) {
+        self(observer, case, finding);
     }
 }
 
@@ -108,7 +108,12 @@ impl<'a> Duel<'a> {
         &mut self,
         loan: &mut Loan<'_, O, impl Judge<O>>,
     ) -> Result<Option<Request<'_>>, Error> {
-        match self.bout.advance(&mut Measuring { meter: &mut self.meter, loan })? {
+        let inputs = self.meter.contest.inputs.as_deref();
+        let measuring = &mut Measuring { meter: &mut self.meter, loan };
+        if let Some(inputs) = inputs {
+            press_again(&mut self.bout, inputs, measuring)?;
+        }
+        match self.bout.advance(measuring)? {
             Need::Policy(request) => Ok(Some(request)),
             Need::Over(_) => Ok(None),
             _ => unreachable!("a bot presses for itself"),
@@ -149,6 +154,19 @@ impl<'a> Duel<'a> {
         tally.digest = tally.digest.wrapping_add(share);
         Played { duel: self.number, counters, incidents }
     }
+}
+
+/// Gives a person's inputs until the bout needs something else.
+#[cold]
+fn press_again(
+    bout: &mut Bout,
+    inputs: &Inputs,
+    observer: &mut impl Observer,
+) -> Result<(), Error> {
+    while let Need::Player(_) = bout.advance(observer)? {
+        inputs.give_again(bout)?;
+    }
+    Ok(())
 }
 
 #[cold]
@@ -227,7 +245,7 @@ impl<O: Observer, J: Judge<O>> Observer for Measuring<'_, '_, '_, O, J> {
                     hit_tick: event.tick,
                 };
                 let finding = case.examine(loan.trial_events);
-                loan.judged.of_duel(loan.observer, &case, finding.verdict);
+                loan.judged.of_duel(loan.observer, &case, finding);
                 meter.collector.note_finding(event.tick, strike, finding, loan.tally);
             }
         }

@@ -12,7 +12,12 @@ use sparring_players::{Character, Repertoire, Rule, RuleList};
 use sparring_policy::{Contract, ModelFile};
 use sparring_script::Library;
 
+use crate::files::Text;
 use crate::units::Share;
+
+/// The keys that change no fight.
+const BESIDE_THE_FIGHT: [&str; 7] =
+    ["format", "run", "bots", "measure", "gate", "sweep", "exploit"];
 
 /// What the command line changes in a scenario.
 #[derive(Clone, Debug, Default)]
@@ -72,6 +77,18 @@ impl Scenario {
             Guide::Model(model) => Some(&model.slot),
             _ => None,
         })
+    }
+
+    /// A short hash of all that shapes the fight for a player of this build. It leaves out who
+    /// plays, the seed, and how duels are measured and judged.
+    pub fn fingerprint(&self, build: usize) -> String {
+        let mut fight = self.resolved.clone();
+        fight["builds"] = fight["builds"][&self.builds[build].name].take();
+        if let Some(keys) = fight.as_object_mut() {
+            keys.retain(|key, _| !BESIDE_THE_FIGHT.contains(&key.as_str()));
+        }
+        fight.sort_all_objects();
+        Text::new(fight.to_string()).hash[..12].into()
     }
 
     /// Every model that a run loads: the enemy's, then the players'.

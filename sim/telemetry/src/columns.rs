@@ -2,7 +2,7 @@
 
 use sparring_sheet::find_name;
 
-use crate::fields::{DELIVERY, Field, IDS, NAMES};
+use crate::fields::{DELIVERY, FIRST_OPTIONAL_FIELD, Field, IDS, NAMES};
 
 /// Where tools put the event's name.
 const TYPE_NAMES: [&str; 4] = ["event", "event_name", "event_type", "name"];
@@ -69,8 +69,12 @@ impl Meaning {
 
 /// The headings by which a header is told from a title, and whose cells may be numbers.
 pub(crate) fn expected_headings() -> Vec<String> {
-    let bare = NAMES.iter().chain(&TYPE_NAMES).chain(&CLOCKS).map(|&name| name.to_owned());
-    let times = [Field::Time.name(), Field::Telegraph.name()].into_iter().chain(CLOCKS);
-    let held = times.flat_map(|name| HOLDERS.map(|holder| format!("{holder}.{name}")));
+    let fields = NAMES[..FIRST_OPTIONAL_FIELD].iter().chain([&NAMES[Field::Amount as usize]]);
+    let bare = fields.chain(&TYPE_NAMES).chain(&CLOCKS).map(|&name| name.to_owned());
+    let numbers = [Field::Time, Field::Telegraph, Field::Amount].map(Field::name);
+    let held = numbers
+        .into_iter()
+        .chain(CLOCKS)
+        .flat_map(|name| HOLDERS.map(|holder| format!("{holder}.{name}")));
     bare.chain(held).collect()
 }

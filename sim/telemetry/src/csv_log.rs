@@ -10,7 +10,7 @@ use sparring_eval::Error;
 use sparring_sheet::{Column, Row, Sheet, SheetError, find_name};
 
 use crate::columns::{CLOCKS, Meaning, expected_headings};
-use crate::event::TYPES;
+use crate::event::{TYPES, is_optional};
 use crate::fields::{Field, digest, shown, text_of};
 use crate::time::{TimeUnit, is_date, parse_time};
 
@@ -175,7 +175,19 @@ impl Converter {
             let name = other.or(types.next()).map(|value| &*value.text);
             return Ok(serde_json::json!({ "type": name }).to_string());
         };
-        let (mut object, mut rest) = (format!("{{\"type\":{}", json(&ours.text)), 0_u64);
+        let object = self.event(row, values, &ours.text);
+        // An optional event that cannot be read is skipped, and counted in a warning.
+        let untimed = || Ok(serde_json::json!({ "type": ours.text }).to_string());
+        if object.is_err() && is_optional(&ours.text) { untimed() } else { object }
+    }
+
+    fn event(
+        &mut self,
+        row: &Row<'_>,
+        values: &[Value<'_>],
+        kind: &str,
+    ) -> Result<String, SheetError> {
+        let (mut object, mut rest) = (format!("{{\"type\":{}", json(kind)), 0_u64);
         let clock = self.clock(row, values)?;
         for value in values {
             let (name, text) = match value.meaning {
@@ -246,7 +258,13 @@ fn plain<'a>(row: &Row<'_>, name: &str, value: &'a Value<'_>) -> Result<Cow<'a, 
     Ok(if name == Field::Telegraph.name() {
         // R writes `NA` in the rows that are not attacks.
         if value.text == "NA" { "NA".into() } else { number(row, value)? }
-    } else if name == Field::WasEvadePossible.name() {
+    } else if name == Field::Amount.name() {
+        // Only a damage event needs a number here, and it says so itself.
+        number(row, value).unwrap_or(Cow::from(&*value.text))
+    } else if [Field::WasEvadePossible, Field::WasIgnored, Field::RanBadly]
+        .map(Field::name)
+        .contains(&name)
+    {
         let word = find_name(&["f", "t", "no", "yes"], whole);
         word.map_or(whole, |place| ["false", "true"][place % 2]).into()
     } else if name == Field::Duel.name() || name == Field::Tick.name() {

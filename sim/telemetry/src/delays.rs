@@ -50,7 +50,7 @@ impl Delays {
                         self.all.push(Delay { micros, telegraph_micros: telegraph as i64 });
                     }
                 }
-                Kind::ControlLost | Kind::ControlRegained => {}
+                _ => {}
             }
         }
         let duel = &self.all[first..];

@@ -1,8 +1,10 @@
 //! One event of a log.
 
+use sparring_eval::metrics::Outcome;
 use sparring_scenario::{Cause, Detail};
 use sparring_sheet::find_name;
 
+use crate::fact::Action;
 use crate::fields::{Field, Fields};
 use crate::time::TimeUnit;
 
@@ -10,14 +12,35 @@ pub(crate) const ATTACK_START: &str = "enemy_attack_start";
 pub(crate) const CONTROL_LOST: &str = "player_control_lost";
 pub(crate) const CONTROL_REGAINED: &str = "player_control_regained";
 pub(crate) const HIT: &str = "player_hit";
-pub(crate) const TYPES: [&str; 4] = [ATTACK_START, CONTROL_LOST, CONTROL_REGAINED, HIT];
+pub(crate) const DUEL_START: &str = "duel_start";
+pub(crate) const DUEL_END: &str = "duel_end";
+pub(crate) const PRESS: &str = "player_press";
+pub(crate) const ATTACK_RELEASE: &str = "enemy_attack_release";
+pub(crate) const PLAYER_DAMAGED: &str = "player_damaged";
+pub(crate) const ENEMY_DAMAGED: &str = "enemy_damaged";
+pub(crate) const TYPES: [&str; 10] = [
+    ATTACK_START,
+    CONTROL_LOST,
+    CONTROL_REGAINED,
+    HIT,
+    DUEL_START,
+    DUEL_END,
+    PRESS,
+    ATTACK_RELEASE,
+    PLAYER_DAMAGED,
+    ENEMY_DAMAGED,
+];
+/// The fairness metrics need only the types before this place.
+pub(crate) const FIRST_OPTIONAL_TYPE: usize = 4;
+pub(crate) const OUTCOMES: [Outcome; 4] =
+    [Outcome::Win, Outcome::Loss, Outcome::Draw, Outcome::Timeout];
 pub(crate) const REASONS: [&str; 3] = ["hitstun", "grab", "knockdown"];
 
 /// Events sort by all that they hold, so the order of a log's lines can change nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Event<'a> {
     pub micros: i64,
-    pub kind: Kind,
+    pub kind: Kind<'a>,
     /// As JSON text, like `enemy`. Few events are ever shown.
     pub attack: Option<&'a str>,
     pub enemy: Option<&'a str>,
@@ -26,10 +49,22 @@ pub(crate) struct Event<'a> {
 
 /// In the order in which things that share a time happen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Kind {
+pub(crate) enum Kind<'a> {
+    /// Its names are JSON text.
+    DuelStart {
+        scenario: Option<&'a str>,
+        fight: Option<&'a str>,
+        build: Option<&'a str>,
+        given_up: u32,
+    },
     ControlRegained,
     AttackStart {
         telegraph_micros: Option<u64>,
+    },
+    AttackRelease,
+    Press {
+        action: Action,
+        was_ignored: bool,
     },
     ControlLost,
     Hit {
@@ -39,6 +74,22 @@ pub(crate) enum Kind {
         /// Its place in [`Detail::ALL`].
         detail: Option<u8>,
     },
+    PlayerDamaged {
+        milli: u64,
+    },
+    EnemyDamaged {
+        milli: u64,
+    },
+    DuelEnd {
+        /// Its place in [`OUTCOMES`].
+        outcome: u8,
+        ran_badly: bool,
+    },
+}
+
+/// A game may have used such a name for an event of its own, so one that cannot be read is only skipped.
+pub(crate) fn is_optional(name: &str) -> bool {
+    find_name(&TYPES[FIRST_OPTIONAL_TYPE..], name).is_some()
 }
 
 impl<'a> Event<'a> {
@@ -55,6 +106,23 @@ impl<'a> Event<'a> {
             }
             Some(CONTROL_LOST) => Kind::ControlLost,
             Some(CONTROL_REGAINED) => Kind::ControlRegained,
+            Some(DUEL_START) => Kind::DuelStart {
+                scenario: fields.json(Field::Scenario),
+                fight: fields.json(Field::Fight),
+                build: fields.json(Field::Build),
+                given_up: fields.text(Field::GivenUp).and_then(|it| it.parse().ok()).unwrap_or(0),
+            },
+            Some(DUEL_END) => Kind::DuelEnd {
+                outcome: fields.word(Field::Outcome, &OUTCOMES.map(Outcome::name))? as u8,
+                ran_badly: fields.flag(Field::RanBadly)? == Some(true),
+            },
+            Some(PRESS) => Kind::Press {
+                action: Action::ALL[fields.word(Field::Action, &Action::ALL.map(Action::name))?],
+                was_ignored: fields.flag(Field::WasIgnored)? == Some(true),
+            },
+            Some(ATTACK_RELEASE) => Kind::AttackRelease,
+            Some(PLAYER_DAMAGED) => Kind::PlayerDamaged { milli: fields.amount()? },
+            Some(ENEMY_DAMAGED) => Kind::EnemyDamaged { milli: fields.amount()? },
             Some(_) => {
                 let place_of = |name: &str| find_name(&Cause::ALL.map(Cause::name), name);
                 let cause = fields.text(Field::Cause).and_then(|name| place_of(&name));

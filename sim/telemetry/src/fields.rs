@@ -26,9 +26,18 @@ pub(crate) enum Field {
     Cause,
     Detail,
     Reason,
+    Action,
+    WasIgnored,
+    Amount,
+    Outcome,
+    RanBadly,
+    Scenario,
+    Fight,
+    Build,
+    GivenUp,
 }
 
-pub(crate) const NAMES: [&str; 12] = [
+pub(crate) const NAMES: [&str; 21] = [
     "type",
     "t",
     "duel",
@@ -41,7 +50,18 @@ pub(crate) const NAMES: [&str; 12] = [
     "cause",
     "detail",
     "reason",
+    "action",
+    "wasIgnored",
+    "amount",
+    "outcome",
+    "ranBadly",
+    "scenario",
+    "fight",
+    "build",
+    "givenUp",
 ];
+/// From here on, only the optional events read a field. Any other may use its name as it likes.
+pub(crate) const FIRST_OPTIONAL_FIELD: usize = Field::Action as usize;
 
 /// The fields that may name an event. From [`FIRST_SDK_ID`] on, SDKs make them to find repeats by.
 pub(crate) const IDS: [&str; 6] = ["id", "eventId", "uuid", "eventUuid", "insertId", "messageId"];
@@ -132,6 +152,20 @@ impl<'a> Fields<'a> {
         self.text(field).map(parse).transpose()
     }
 
+    /// The place among `names` of the word that a field must have.
+    pub fn word(&self, field: Field, names: &[&str]) -> Result<usize, String> {
+        let place = self.text(field).and_then(|text| find_name(names, &text));
+        place.ok_or_else(|| self.refusal(field, &format!("Write one of `{}`", names.join("`, `"))))
+    }
+
+    /// In thousandths.
+    pub fn amount(&self) -> Result<u64, String> {
+        let milli = self.text(Field::Amount).and_then(|text| time::parse(&text)?.try_into().ok());
+        milli.ok_or_else(|| {
+            self.refusal(Field::Amount, "Write the health that was lost, such as 18")
+        })
+    }
+
     pub fn flag(&self, field: Field) -> Result<Option<bool>, String> {
         let parse = |text: Cow<'_, str>| match find_name(&["false", "true", "0", "1"], &text) {
             Some(place) if !text.starts_with('-') => Ok(place % 2 == 1),
@@ -181,7 +215,13 @@ impl<'a> Visitor<'a> for Fields<'a> {
                 self.marks.add(&name, &text_of(value.get()));
                 continue;
             };
-            if self.values[place].replace(value.get()).is_some_and(|first| first != value.get()) {
+            if place >= FIRST_OPTIONAL_FIELD {
+                self.marks.add(&name, &text_of(value.get()));
+                self.values[place].get_or_insert(value.get());
+            } else if self.values[place]
+                .replace(value.get())
+                .is_some_and(|first| first != value.get())
+            {
                 return Err(M::Error::custom(format!("`{}` has two values", NAMES[place])));
             }
         }

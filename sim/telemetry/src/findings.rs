@@ -10,11 +10,12 @@ use sparring_eval::output::{BotResults, Results, SummaryRow, Table, tables};
 use sparring_eval::statistics::BLOCKS;
 use sparring_scenario::Measure;
 
-use crate::csv_log::CsvLog;
 use crate::delays::Delays;
 use crate::fields::text_of;
-use crate::log::{Duels, Log, is_json};
+use crate::log::{Duels, Log};
 use crate::moments::{Evidence, Incident, LONGEST_STUN_SECONDS, Reader};
+use crate::outcomes;
+use crate::story::{Story, tells_damage};
 use crate::time::{MICROS_PER_SECOND, TimeUnit, milliseconds};
 
 /// A metric has an interval only if this many duels bear on it. The interval comes from the spread
@@ -24,7 +25,7 @@ pub const LEAST_DUELS: u64 = 2 * BLOCKS as u64;
 /// No game attacks this often or warns this briefly, so such times were written in seconds.
 const IMPLAUSIBLE_MICROS: u64 = 10_000;
 const UNAVOIDABLE: &str = "unavoidable_hit_rate";
-/// A log gives neither a duel's length and outcome nor the state that a proof needs.
+/// The collector's other ratios need the state that a proof does, or the optional events.
 const RATIOS: [&str; 4] =
     [UNAVOIDABLE, "reaction_violation_rate", "attack_during_stun_rate", "stunlock_rate"];
 
@@ -41,13 +42,7 @@ pub struct Findings {
 impl Findings {
     /// Measures a log's text. `path` names it in messages.
     pub fn of(path: &Path, text: &str, unit: TimeUnit, measure: &Measure) -> Result<Self, Error> {
-        if is_json(path, text) {
-            return Ok(Self::of_log(&Log::of_json(path, text, unit)?, unit, measure));
-        }
-        let csv = CsvLog::read(path, text, unit)?;
-        let mut findings = Self::of_log(&Log::of_csv(path, &csv, unit)?, unit, measure);
-        findings.warnings.extend(csv.warnings);
-        Ok(findings)
+        Log::with(path, text, unit, |log| Self::of_log(log, unit, measure))
     }
 
     fn of_log(log: &Log<'_>, unit: TimeUnit, measure: &Measure) -> Self {
@@ -62,9 +57,17 @@ impl Findings {
             incidents: Table::new(INCIDENT_HEADER.into_iter().chain(["t", "enemy", DETAIL])),
         };
         let (mut evidence, mut delays) = (Evidence::default(), Delays::default());
-        for (bot, duels) in &log.bots {
+        let attacks = &mut BTreeMap::new();
+        let stories =
+            Vec::from_iter(log.bots.values().map(|duels| {
+                Vec::from_iter(duels.values().map(|events| Story::of(events, attacks)))
+            }));
+        let tells_damage = tells_damage(stories.iter().flatten());
+        findings.warnings.extend(outcomes::warnings(stories.iter().flatten()));
+        for ((bot, duels), stories) in log.bots.iter().zip(&stories) {
             let tally = findings.add_duels(bot, duels, measure, &metrics, &mut evidence);
             findings.add_summary(bot, tally, &metrics);
+            findings.summary.extend(outcomes::rows(bot, stories, tells_damage));
             duels.values().for_each(|events| delays.add_duel(events));
         }
         findings.warnings.extend(delays.warning(unit));

@@ -13,7 +13,7 @@ use sparring_scenario::{Cause, Detail};
 use sparring_sheet::find_name;
 
 use crate::csv_log::CsvLog;
-use crate::event::{Event, Kind, REASONS, TYPES};
+use crate::event::{Event, FIRST_OPTIONAL_TYPE, Kind, REASONS, TYPES, is_optional};
 use crate::fields::{Field, Fields, shown};
 use crate::repeats::{Entry, Repeats};
 use crate::time::TimeUnit;
@@ -49,7 +49,7 @@ pub fn read(path: &Path) -> Result<String, Error> {
 }
 
 /// Whether a log is JSON, and not CSV. A name decides only what the first character cannot.
-pub(crate) fn is_json(path: &Path, text: &str) -> bool {
+fn is_json(path: &Path, text: &str) -> bool {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     match text.trim_start_matches('\u{feff}').trim_start().chars().next() {
         None | Some('{') => true,
@@ -122,11 +122,27 @@ pub(crate) struct Log<'a> {
     unknown_details: Unknown<'a>,
     /// The first reason for a loss of control that is not one of ours.
     unknown_reason: Option<Cow<'a, str>>,
+    /// For each optional type, how many could not be read, and why the first could not.
+    unread: BTreeMap<Cow<'a, str>, (u64, String)>,
+    csv_warnings: &'a [String],
 }
 
 impl<'a> Log<'a> {
-    /// Reads JSON Lines or one array. `path` names the text in messages.
-    pub fn of_json(path: &Path, text: &'a str, unit: TimeUnit) -> Result<Self, Error> {
+    /// Lends the log that a text holds, which `path` names in messages.
+    pub fn with<T>(
+        path: &Path,
+        text: &str,
+        unit: TimeUnit,
+        work: impl FnOnce(&Log<'_>) -> T,
+    ) -> Result<T, Error> {
+        if is_json(path, text) {
+            return Ok(work(&Log::of_json(path, text, unit)?));
+        }
+        Ok(work(&Log::of_csv(path, &CsvLog::read(path, text, unit)?, unit)?))
+    }
+
+    /// Reads JSON Lines or one array.
+    fn of_json(path: &Path, text: &'a str, unit: TimeUnit) -> Result<Self, Error> {
         let (mut log, text) = (Self::default(), text.trim_start_matches('\u{feff}'));
         let objects: Box<dyn Iterator<Item = &str>> = if text.trim_start().starts_with('[') {
             let items: Vec<&RawValue> = serde_json::from_str(text)
@@ -146,8 +162,8 @@ impl<'a> Log<'a> {
         Ok(log.finish())
     }
 
-    pub fn of_csv(path: &Path, csv: &'a CsvLog, unit: TimeUnit) -> Result<Self, Error> {
-        let mut log = Self::default();
+    fn of_csv(path: &Path, csv: &'a CsvLog, unit: TimeUnit) -> Result<Self, Error> {
+        let mut log = Self { csv_warnings: &csv.warnings, ..Self::default() };
         for (line, object) in &csv.objects {
             log.add(object, unit).map_err(|message| on_line(path, *line as usize, &message))?;
         }
@@ -157,7 +173,18 @@ impl<'a> Log<'a> {
     fn add(&mut self, object: &'a str, unit: TimeUnit) -> Result<(), String> {
         let fields: Fields<'a> =
             serde_json::from_str(object).map_err(|error| malformed(&error, object))?;
-        let Some(event) = Event::of(&fields, unit)? else {
+        let optional = fields.text(Field::Type).filter(|name| is_optional(name));
+        match (self.add_fields(&fields, unit), optional) {
+            (Err(cause), Some(name)) => {
+                self.unread.entry(name).or_insert((0, cause)).0 += 1;
+                Ok(())
+            }
+            (added, _) => added,
+        }
+    }
+
+    fn add_fields(&mut self, fields: &Fields<'a>, unit: TimeUnit) -> Result<(), String> {
+        let Some(event) = Event::of(fields, unit)? else {
             self.unknown_types.add(fields.text(Field::Type));
             return Ok(());
         };
@@ -239,7 +266,7 @@ impl<'a> Log<'a> {
             self.unknown_details.listed().map(|listed| {
                 format!("committed hits have an unknown `detail`, which is left out and excuses nothing: {listed}. Write one of `{}`", Detail::ALL.map(Detail::name).join("`, `"))
             }),
-            (events == 0).then(|| format!("no event has one of the types `{}`", TYPES.join("`, `"))),
+            (events == 0).then(|| format!("no event has one of the types `{}`", TYPES[..FIRST_OPTIONAL_TYPE].join("`, `"))),
             (without_duel > 0).then(|| {
                 format!("`duel` is missing from {without_duel} of {events} events, which count as one duel")
             }),
@@ -256,7 +283,19 @@ impl<'a> Log<'a> {
                 format!("`t` goes back within a duel at {backward} of {events} events, so they were sorted. If the clock restarts with each fight, give each its own `duel`")
             }),
         ];
-        self.repeats.warnings().into_iter().chain(warnings.into_iter().flatten()).collect()
+        let unread = self.unread.iter().map(|(name, (count, cause))| {
+            format!(
+                "skipped {count} `{}` that could not be read. In the first, {cause}",
+                shown(name)
+            )
+        });
+        let warnings = warnings.into_iter().flatten().chain(unread);
+        self.repeats
+            .warnings()
+            .into_iter()
+            .chain(warnings)
+            .chain(self.csv_warnings.to_vec())
+            .collect()
     }
 }
 

@@ -78,6 +78,11 @@ impl<'a, 'b> Reader<'a, 'b> {
 
     /// Takes sorted events. The counters' ticks are microseconds since the first.
     pub fn read(mut self, events: &[Event<'a>]) -> (Counters, Vec<Incident<'a>>) {
+        use Kind::{AttackStart, ControlLost, ControlRegained, Hit};
+        let bears = |it: &&Event<'_>| {
+            matches!(it.kind, AttackStart { .. } | ControlLost | ControlRegained | Hit { .. })
+        };
+        let events = Vec::from_iter(events.iter().filter(bears).copied());
         for moment in events.chunk_by(|left, right| left.micros == right.micros) {
             let time = moment[0].micros.abs_diff(events[0].micros);
             // For a player in control, a loss and a return at one time are a stun of no length.
@@ -125,6 +130,7 @@ impl<'a, 'b> Reader<'a, 'b> {
                     self.judge(event, was_possible, cause, detail);
                 }
             }
+            _ => unreachable!("the optional events are left out"),
         }
     }
 

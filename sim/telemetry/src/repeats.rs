@@ -66,7 +66,7 @@ impl Repeats {
     }
 
     /// An enemy cannot start an attack twice at one time, nor can control return twice. Two equal
-    /// hits can land, so they are copies only in an unbroken run of copies that holds one of those.
+    /// hits can land, with their damage, so they are copies only in an unbroken run of copies that holds one of those.
     fn remove_copies(&mut self, entries: &mut Vec<Entry<'_>>) {
         let is_copy = |a: &Entry<'_>, b: &Entry<'_>| (a.event, a.marks) == (b.event, b.marks);
         if !entries.windows(2).any(|pair| is_copy(&pair[0], &pair[1])) {
@@ -77,7 +77,8 @@ impl Repeats {
             entries.chunk_by(is_copy).partition(|copies| copies[0].event.kind == Kind::ControlLost);
         let (mut kept, mut hits_at) = (Vec::new(), BTreeMap::new());
         for run in others.chunk_by(|a, b| a.len() > 1 && b.len() > 1) {
-            let impossible = run.iter().filter(|copies| !is_hit(&copies[0]));
+            let impossible =
+                run.iter().filter(|copies| !is_hit(&copies[0]) && !is_damage(&copies[0]));
             let times_sent = impossible.map(|copies| copies.len()).max().unwrap_or(1);
             for copies in run {
                 let real = copies.len().div_ceil(times_sent);
@@ -127,6 +128,10 @@ impl Repeats {
         }));
         warnings
     }
+}
+
+fn is_damage(entry: &Entry<'_>) -> bool {
+    matches!(entry.event.kind, Kind::PlayerDamaged { .. } | Kind::EnemyDamaged { .. })
 }
 
 fn is_hit(entry: &Entry<'_>) -> bool {

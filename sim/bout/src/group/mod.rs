@@ -57,6 +57,8 @@ pub(crate) struct Own {
     members: Vec<Member>,
     enemies: u32,
     driver: Driver,
+    /// The seat that a caller wants to lock on to.
+    pub chosen_target: Option<usize>,
     /// What the player wants, before it is steered round things.
     wish: Command,
     camera: Camera,
@@ -200,9 +202,9 @@ impl<'a> GroupPlay<'a> {
         true
     }
 
-    /// None if the caller has yet to press. The caller is locked on to the nearest enemy.
+    /// None if the caller has yet to press. The caller is locked on to its choice, or else the nearest enemy.
     fn players_wish(&mut self) -> Result<Option<Command>, Error> {
-        let (Own { melee, driver, bot, enemies, .. }, group, parts) =
+        let (Own { melee, driver, chosen_target, bot, enemies, .. }, group, parts) =
             (&mut self.own, self.group, self.parts);
         let (wish, target) = match driver {
             Driver::Classic => {
@@ -210,10 +212,10 @@ impl<'a> GroupPlay<'a> {
                 (Some(wish), target)
             }
             Driver::Pressed(command) => {
-                let nearest =
-                    seats_in(melee.standing() & *enemies).min_by_key(|&it| nearness(melee, it));
+                let wanted = seats_in(melee.standing() & *enemies)
+                    .min_by_key(|&it| (Some(it) != *chosen_target, nearness(melee, it)));
                 let kept = melee.target(PLAYER).filter(|_| !melee.body(PLAYER).is_free());
-                (command.take(), kept.or(nearest))
+                (command.take(), kept.or(wanted))
             }
             Driver::Person(person) if melee.tick() < person.wake_tick() => {
                 return Ok(Some(self.own.wish));

@@ -65,6 +65,7 @@ impl<'a> GroupPlay<'a> {
             members: seats.clone().map(|_| Member::new(seats.end)).collect(),
             enemies: roster.team(Side::Enemy),
             driver,
+            chosen_target: None,
             wish: Command::Stand,
             camera: Camera::default(),
             questions: Default::default(),

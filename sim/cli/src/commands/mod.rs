@@ -6,12 +6,14 @@ mod check;
 mod compare;
 mod completions;
 mod exploit;
+mod fit;
 mod frames;
 mod gate;
 mod init;
 mod merge;
 mod model;
 mod model_diff;
+mod play;
 mod profile;
 mod record;
 mod replay;
@@ -35,6 +37,8 @@ pub enum Command {
     Replay(replay::Arguments),
     Report(report::Arguments),
     Telemetry(telemetry::Arguments),
+    Play(play::Arguments),
+    Fit(fit::Arguments),
     Baseline(baseline::Arguments),
     Gate(gate::Arguments),
     Compare(compare::Arguments),
@@ -62,6 +66,8 @@ impl Command {
             Self::Replay(arguments) => arguments.execute(),
             Self::Report(arguments) => arguments.execute(),
             Self::Telemetry(arguments) => arguments.execute(),
+            Self::Play(arguments) => arguments.execute(),
+            Self::Fit(arguments) => arguments.execute(),
             Self::Baseline(arguments) => arguments.execute(),
             Self::Gate(arguments) => arguments.execute(),
             Self::Compare(arguments) => arguments.execute(),

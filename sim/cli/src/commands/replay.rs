@@ -3,6 +3,7 @@ use std::path::{self, Path, PathBuf};
 use clap::Args;
 use sparring_eval::output::{Draft, Manifest, Product};
 use sparring_eval::{Contest, Error};
+use sparring_play::{Try, find_try};
 use sparring_report::inputs::{Restored, Whereabouts};
 use sparring_report::replay::{self, Recording, text, viewer};
 use sparring_telemetry::export;
@@ -14,20 +15,21 @@ use crate::{Status, terminal};
 #[derive(Args)]
 #[command(after_help = "Examples:
   sparring replay scenarios/normal.toml --bot casual --duel 17 --html duel.html
-  sparring replay --from reports/normal --bot casual --duel 17 --tick 320")]
+  sparring replay --from reports/normal --bot casual --duel 17 --tick 320
+  sparring replay --from reports/playtest --bot me --duel 3")]
 pub struct Arguments {
     /// The scenario file. With --from, only if it has moved
     #[arg(required_unless_present = "from")]
     scenario: Option<PathBuf>,
-    /// Play as the run in this folder did, and check the duel against its duels.csv
+    /// Play as the run in this folder did, and check the duel against its duels.csv. Or a playtest's folder, or the file of one try
     #[arg(long, value_name = "RUN_DIR", conflicts_with_all = ["seed", "sets"])]
     from: Option<PathBuf>,
     /// The bot that played it [default: the first]
     #[arg(long, value_name = "NAME")]
     bot: Option<String>,
-    /// The duel's number, counted from 0
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    duel: u64,
+    /// The duel's number, counted from 0 [default: 0, or a playtest's last try]
+    #[arg(long, value_name = "N")]
+    duel: Option<u64>,
     /// Explain this tick, in place of the timeline
     #[arg(long, value_name = "T")]
     tick: Option<u32>,
@@ -44,13 +46,23 @@ pub struct Arguments {
 impl Arguments {
     pub fn execute(self) -> Result<Status, Error> {
         let mut warnings = Vec::new();
-        let (contest, bot, recording) = match (&self.from, &self.scenario) {
-            (Some(folder), _) => self.replay_from(folder, &mut warnings)?,
-            (None, scenario) => {
+        let mut duel = self.duel.unwrap_or(0);
+        let (contest, bot, recording) = match (self.try_file()?, &self.from, &self.scenario) {
+            (Some(file), ..) => {
+                let saved = Try::read(&file)?;
+                let mut contest = saved.restore(&file)?;
+                (duel, warnings) = (saved.duel, saved.mark().into_iter().collect());
+                warnings.iter().for_each(terminal::warn);
+                let recording = replay::record(&contest, 0, duel)?;
+                contest.scenario.files.push(file);
+                (contest, 0, recording)
+            }
+            (None, Some(folder), _) => self.replay_from(folder, duel, &mut warnings)?,
+            (None, None, scenario) => {
                 let bots = self.bot.clone().map(|bot| vec![bot]).or(self.play.bots.clone());
                 let scenario = scenario.as_ref().expect("clap asks for one or the other");
                 let contest = PlayFlags { bots, ..self.play.clone() }.contest(scenario)?;
-                let recording = replay::record(&contest, 0, self.duel)?;
+                let recording = replay::record(&contest, 0, duel)?;
                 warnings.clone_from(&contest.scenario.warnings);
                 (contest, 0, recording)
             }
@@ -65,7 +77,7 @@ impl Arguments {
                 )));
             }
         };
-        self.write_files(&contest, bot, &recording, &warnings)?;
+        self.write_files(&contest, (bot, duel), &recording, &warnings)?;
 
         let Recording { scenario, seed, digest, .. } = &recording;
         let (name, result) = (recording.name(), recording.result());
@@ -80,9 +92,26 @@ impl Arguments {
         Ok(Status::Done)
     }
 
+    /// The try that `--from` names, if it names one.
+    fn try_file(&self) -> Result<Option<PathBuf>, Error> {
+        let Some(from) = &self.from else { return Ok(None) };
+        let file = match from.is_file() {
+            true => Some(from.clone()),
+            false => find_try(from, self.bot.as_deref(), self.duel)?,
+        };
+        if file.is_some() && (self.scenario.is_some() || !self.play.models.is_empty()) {
+            return Err(Error::Input(
+                "a try replays on its own copy of the scenario. Leave out SCENARIO and --model"
+                    .into(),
+            ));
+        }
+        Ok(file)
+    }
+
     fn replay_from(
         &self,
         folder: &Path,
+        duel: u64,
         warnings: &mut Vec<String>,
     ) -> Result<(Contest, usize, Recording), Error> {
         let played = Manifest::read(folder)?.bots;
@@ -101,13 +130,12 @@ impl Arguments {
         let run = Restored::from(folder, &given)?;
         let bot = run.contest.scenario.bots.iter().position(|bot| bot.name == name);
         let bot = bot.ok_or_else(|| run.lacks(&name))?;
-        let recording = replay::record(&run.contest, bot, self.duel)?;
-        let is_listed = run.check(&name, self.duel, &recording.digest)?;
+        let recording = replay::record(&run.contest, bot, duel)?;
+        let is_listed = run.check(&name, duel, &recording.digest)?;
         if !is_listed {
             warnings.push(format!(
-                "{} has no duel {} of {name}, so there is no digest to check this one against",
+                "{} has no duel {duel} of {name}, so there is no digest to check this one against",
                 folder.display(),
-                self.duel
             ));
         }
         if let Some(differences) = &run.differences {
@@ -121,7 +149,7 @@ impl Arguments {
     fn write_files(
         &self,
         contest: &Contest,
-        bot: usize,
+        (bot, duel): (usize, u64),
         recording: &Recording,
         warnings: &[String],
     ) -> Result<(), Error> {
@@ -138,7 +166,7 @@ impl Arguments {
         let events = draft(&self.events, Product::Events)?;
         let html = draft(&self.html, Product::Page)?;
         if let Some(draft) = events {
-            let (_, lines) = export(contest, bot, self.duel, &mut contest.new_tally(bot))?;
+            let (_, lines) = export(contest, bot, duel, &mut contest.new_tally(bot))?;
             draft.finish_with(lines.as_bytes())?;
         }
         let page = || viewer::page_with_warnings(recording, self.tick.unwrap_or(0), warnings);

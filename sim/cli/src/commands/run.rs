@@ -1,12 +1,13 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use sparring_eval::output::{Contents, Folder};
+use sparring_eval::output::{Contents, Draft, Folder, Product};
 use sparring_eval::run::{self, Effort, Run};
 use sparring_eval::{Contest, Error};
 use sparring_gate::Judgement;
 use sparring_report::{inputs, report};
 use sparring_sweep::shard::Shard;
+use sparring_telemetry::{FILE_BYTES, export_run};
 
 use crate::flags::PlayFlags;
 use crate::terminal::{self, counted};
@@ -24,6 +25,9 @@ pub struct Arguments {
     /// Play only part I of N of the duels, for `sparring merge`
     #[arg(long, value_name = "I/N", value_parser = Shard::parse)]
     shard: Option<Shard>,
+    /// Write every duel's events as JSON Lines, which `sparring telemetry` and `sparring fit` read
+    #[arg(long, value_name = "FILE", conflicts_with = "shard")]
+    events: Option<PathBuf>,
     #[command(flatten)]
     play: PlayFlags,
 }
@@ -36,19 +40,40 @@ impl Arguments {
         }
         let scenario = &contest.scenario;
         let out = self.out.unwrap_or_else(|| Path::new("reports").join(&scenario.name));
+        let begin = |file| Draft::begin(file, Product::Events, &scenario.files);
+        let mut events = self.events.as_deref().map(begin).transpose()?;
+        self.events.iter().try_for_each(|file| Contents::Run.check_is_no_name(&out, file))?;
         let folder = Folder::open(&out, Contents::Run, &scenario.files)?;
 
-        let bar = terminal::progress_bar(scenario.duels * scenario.bots.len() as u64);
+        let passes = 1 + u64::from(events.is_some());
+        let bar = terminal::progress_bar(passes * scenario.duels * scenario.bots.len() as u64);
         let effort = Effort { threads: self.play.threads(), progress: &|duels| bar.inc(duels) };
         let run = run::play_into(&contest, effort, &folder)?;
         inputs::stage(&folder, &self.scenario, &self.play.overrides())?;
         let judgement = Judgement::of_run(&scenario.resolved, &run.results);
         judgement.stage(&folder)?;
         report::stage(&folder, Some(&contest))?;
+        let mut event_bytes = 0;
+        if let Some(draft) = &mut events {
+            export_run(&contest, effort, |lines| {
+                event_bytes += lines.len() as u64;
+                draft.append(lines.as_bytes())
+            })?;
+        }
         folder.commit()?;
+        events.map(Draft::publish).transpose()?;
         drop(bar);
 
         show(&contest, &run, &out)?;
+        if let Some(file) = self.events.as_deref().map(Path::display) {
+            terminal::print(format_args!("The events are in {file}"))?;
+            if event_bytes > FILE_BYTES {
+                terminal::warn(format_args!(
+                    "{file} is over the {} MiB that `telemetry` and `fit` read. Give fewer --duels",
+                    FILE_BYTES >> 20
+                ));
+            }
+        }
         summary::show_judgement(&judgement)?;
         Ok(Status::Done)
     }

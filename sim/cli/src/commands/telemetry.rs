@@ -1,13 +1,13 @@
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use sparring_eval::Error;
 use sparring_eval::output::{Contents, Folder, SummaryRow, decimal};
 use sparring_scenario::{Measure, Overrides, Source};
-use sparring_telemetry::{Findings, LEAST_DUELS, TimeUnit};
+use sparring_telemetry::{Findings, LEAST_DUELS};
 
 use crate::Status;
-use crate::flags::parse_setting;
+use crate::flags::{ClockFlags, parse_setting};
 use crate::summary::percent;
 use crate::terminal::{self, counted};
 
@@ -28,31 +28,14 @@ pub struct Arguments {
     /// Change a threshold, such as measure.stunlock_gap=150ms. Repeatable
     #[arg(long = "set", value_name = "KEY=VALUE", value_parser = parse_setting)]
     sets: Vec<(String, String)>,
-    /// What the log's `t` counts. `telegraphMs` is always in milliseconds
-    #[arg(long, value_name = "UNIT", default_value = "ms", ignore_case = true)]
-    time_unit: Unit,
-    /// The frames in a second, for --time-unit frames
-    #[arg(long, value_name = "HZ", value_parser = parse_frame_rate)]
-    frame_rate: Option<f64>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Unit {
-    Ms,
-    S,
-    Us,
-    Frames,
-}
-
-fn parse_frame_rate(text: &str) -> Result<f64, &'static str> {
-    let rate = text.parse().ok().filter(|rate| (1.0..=10_000.0).contains(rate));
-    rate.ok_or("write a number from 1 to 10000, such as 60 or 59.94")
+    #[command(flatten)]
+    clock: ClockFlags,
 }
 
 impl Arguments {
     pub fn execute(self) -> Result<Status, Error> {
         let mut inputs = vec![self.events.clone()];
-        let unit = self.unit()?;
+        let unit = self.clock.unit()?;
         let measure = match &self.scenario {
             Some(path) => {
                 let overrides = Overrides { sets: self.sets.clone(), ..Overrides::default() };
@@ -79,31 +62,13 @@ impl Arguments {
         Ok(Status::Done)
     }
 
-    fn unit(&self) -> Result<TimeUnit, Error> {
-        let refuse = |message: &str| Err(Error::Input(message.into()));
-        match (self.time_unit, self.frame_rate) {
-            (Unit::Frames, Some(rate)) => {
-                Ok(TimeUnit::Frames { millihertz: (rate * 1e3).round() as u32 })
-            }
-            (Unit::Frames, None) => {
-                refuse("--time-unit frames needs the game's rate. Add one such as --frame-rate 60")
-            }
-            (_, Some(_)) => refuse(
-                "--frame-rate is for a log whose `t` counts frames. Add --time-unit frames, or leave it out",
-            ),
-            (Unit::Ms, None) => Ok(TimeUnit::Milliseconds),
-            (Unit::S, None) => Ok(TimeUnit::Seconds),
-            (Unit::Us, None) => Ok(TimeUnit::Microseconds),
-        }
-    }
-
     /// A threshold in frames, such as `8f`, counts the log's frames, unless `tick_hz` is set too.
     fn sets_at_frame_rate(&self) -> Vec<(String, String)> {
         let has_frames = self
             .sets
             .iter()
             .any(|(_, value)| value.trim_matches([' ', '"', '\'']).ends_with(['f', 'F']));
-        let rate = self.frame_rate.filter(|_| has_frames);
+        let rate = self.clock.frame_rate.filter(|_| has_frames);
         let tick_hz = rate.map(|rate| ("tick_hz".into(), rate.round().to_string()));
         tick_hz.into_iter().chain(self.sets.iter().cloned()).collect()
     }

@@ -22,6 +22,8 @@ mod mishaps;
 mod models;
 mod network;
 mod pages;
+#[cfg(unix)]
+mod play;
 mod profile;
 mod reasons;
 mod record;

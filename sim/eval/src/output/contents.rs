@@ -20,6 +20,9 @@ pub const GATE_SEARCH_MARK: &str = "gate-search.json";
 /// Each multiplies the time that a profile takes, and a chart has this many colours.
 pub const MOST_PROFILE_VARIANTS: usize = 8;
 
+/// The events of every try that people have played in a folder.
+pub const PLAYTEST_LOG: &str = "events.jsonl";
+
 const REPORT: &str = "report.html";
 const TELEMETRY: &str = "summary.csv stunlock.csv incidents.csv";
 const RUN: &str = "summary.csv stunlock.csv incidents.csv duels.csv actions.csv moves.csv \
@@ -68,6 +71,8 @@ pub enum Contents {
     Attempts,
     Telemetry,
     Exploit,
+    /// It grows with each try and replaces nothing, so it may go beside any results.
+    Playtest,
 }
 
 /// The folder of the profile's variant at this place. The first has the paths that a lone one has.
@@ -112,6 +117,16 @@ impl Contents {
         self.names(folder).iter().try_for_each(|name| self.check_name(folder, name, inputs))
     }
 
+    /// Fails if a file that the command also writes would be one of these results.
+    pub fn check_is_no_name(self, folder: &Path, file: &Path) -> Result<(), Error> {
+        let whole = |path: &Path| std::path::absolute(path).ok();
+        if self.names(folder).iter().any(|name| whole(&folder.join(name)) == whole(file)) {
+            let file = file.display();
+            return Err(Error::Input(format!("{file} is one of the results. Name another file")));
+        }
+        Ok(())
+    }
+
     pub(super) fn check_name(
         self,
         folder: &Path,
@@ -138,6 +153,7 @@ impl Contents {
             Self::Attempts => listed(ATTEMPTS),
             Self::Telemetry => listed(TELEMETRY),
             Self::Exploit => listed(EXPLOIT),
+            Self::Playtest => listed(PLAYTEST_LOG),
             Self::Profile => {
                 let of_variant = |place| within(&variant_folder(place), PROFILE_VARIANT);
                 (0..MOST_PROFILE_VARIANTS).flat_map(of_variant).chain(listed(PROFILE)).collect()
@@ -168,13 +184,13 @@ impl Contents {
             Self::Profile => Some(PROFILE_MANIFEST),
             Self::Attempts => Some("attempts.json"),
             Self::Exploit => Some("exploit.json"),
-            Self::Verdict | Self::Page | Self::Tuning | Self::Telemetry => None,
+            Self::Verdict | Self::Page | Self::Tuning | Self::Telemetry | Self::Playtest => None,
         }
     }
 
     /// The results in the folder that these must not join.
     fn rival_in(self, folder: &Path) -> Option<&'static str> {
-        if matches!(self, Self::Verdict | Self::Page | Self::Tuning) {
+        if matches!(self, Self::Verdict | Self::Page | Self::Tuning | Self::Playtest) {
             return None;
         }
         let has_progress = folder.join(JOURNAL).metadata().is_ok_and(|found| found.len() > 0);

@@ -13,7 +13,7 @@ pub mod tables;
 pub mod timing;
 
 pub use contents::{
-    Contents, GATE_SEARCH_FOLDER, GATE_SEARCH_MARK, JOURNAL, MOST_PROFILE_VARIANTS,
+    Contents, GATE_SEARCH_FOLDER, GATE_SEARCH_MARK, JOURNAL, MOST_PROFILE_VARIANTS, PLAYTEST_LOG,
     VERDICT_ACCOUNT, VERDICT_FILES, page_name, variant_folder,
 };
 pub use draft::{Draft, is_standard_output_taken};

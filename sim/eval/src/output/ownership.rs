@@ -34,6 +34,9 @@ pub enum Product {
     Page,
     Trace,
     Model,
+    Fitted,
+    PlaytestLog,
+    Try,
 }
 
 impl Product {
@@ -45,6 +48,9 @@ impl Product {
             Self::Page => PAGE,
             Self::Trace => Text(r#"{"traceEvents":*"args":{"name":"enemyAI"}"#),
             Self::Model => Text("\x08*\x12\x0esparring-train"),
+            Self::Fitted => Text("#Writtenby`sparringfit`."),
+            Self::PlaytestLog => Header("{playedBy:person,t:*,type:"),
+            Self::Try => Text(r#"{"format":*,"version":*,"rules_version":*,"player":"#),
         }
     }
 
@@ -56,6 +62,9 @@ impl Product {
             Self::Page => "a page",
             Self::Trace => "a trace",
             Self::Model => "a trained model",
+            Self::Fitted => "fitted bots",
+            Self::PlaytestLog => "a playtest's log",
+            Self::Try => "a try",
         }
     }
 }
@@ -99,6 +108,7 @@ pub(super) fn opening_of(name: &str) -> Option<Opening> {
         "exploits.csv" => Header("rank,bot,strategy,win_rate,"),
         "exploits.toml" => Text("#Writtenby`sparringexploit`."),
         "gate-search.json" => Text(r#"{"format":*,"gated":"#),
+        "events.jsonl" => Product::PlaytestLog.opening(),
         "worst.csv" => Header("bot,duel,tick,observed_ns,"),
         "frames.csv" => Header("agents,schedule,inference,frames,"),
         "ratios.csv" => Header("variant,folder,model,engine,"),

@@ -7,6 +7,7 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use sparring_combat::{Angle, Delivery, Events, Hazard, Hold, MoveId, Role, Span, Tags};
 use sparring_eval::batch::Worker;
+use sparring_eval::proof::Finding;
 use sparring_eval::proof::Verdict::{Avoidable, Unavoidable, Unreactable};
 use sparring_eval::proof::{Case, Input};
 use sparring_scenario::{Cause, Measure};
@@ -136,7 +137,7 @@ fn the_shortcuts_agree_with_the_plain_search_on_random_rules_with_every_mechanic
         let duel = if freezes { duel } else { duel.without_hit_stop() };
         let ((rules, state), mut audit) = (duel.begin(), Audit(counts.get()));
         let measure = Measure { escapes_by_blocking, ..Measure::default() };
-        let judge = |case: &Case<'_>| audit.judged(case, case.judge(&mut Events::new()));
+        let judge = |case: &Case<'_>| audit.judged(case, case.judge(&mut Events::new()).into());
         each_hit(&rules, state, &measure, duel.commands(), judge);
         counts.set(audit.0);
         Ok(())
@@ -194,8 +195,8 @@ fn in_random_scenarios_with_every_mechanic_each_shortcut_equals_the_plain_way() 
         assert_skipping_changes_nothing(&contest, 3);
         let mut worker = Worker::new(&contest).unwrap();
         for bot in 0..2 {
-            let judged = |_: &mut (), case: &Case<'_>, verdict| {
-                assert_agrees_with_plain_search(case, verdict);
+            let judged = |_: &mut (), case: &Case<'_>, finding: Finding| {
+                assert_agrees_with_plain_search(case, finding.verdict);
                 hits.set(hits.get() + 1);
             };
             worker

@@ -3,7 +3,7 @@ use proptest::test_runner::RngSeed;
 use sparring_combat::{Angle, Cancel, Delivery, MoveId, Role, Span};
 use sparring_eval::batch::Worker;
 use sparring_eval::duel::Observer;
-use sparring_eval::proof::{Case, Verdict};
+use sparring_eval::proof::{Case, Finding, Verdict};
 use sparring_scenario::Cause;
 
 use crate::fight::{Fight, assert_agrees_with_plain_search};
@@ -138,7 +138,7 @@ pub struct Audit(pub [u32; 3]);
 impl Observer for Audit {}
 
 impl Audit {
-    pub fn judged(&mut self, case: &Case<'_>, verdict: Verdict) {
+    pub fn judged(&mut self, case: &Case<'_>, Finding { verdict, .. }: Finding) {
         assert_agrees_with_plain_search(case, verdict);
         self.0[[Avoidable, Unreactable].iter().position(|&it| it == verdict).unwrap_or(2)] += 1;
     }

@@ -12,7 +12,9 @@ pub mod text;
 pub mod viewer;
 mod words;
 
+pub use group::{Floor, Shape, shape};
 pub(crate) use mind::label;
+pub use parts::degrees;
 pub use proof::DIRECTIONS;
-pub use recorder::record;
+pub use recorder::{centimetres, record};
 pub use recording::Recording;

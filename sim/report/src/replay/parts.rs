@@ -177,6 +177,6 @@ impl Moment {
     }
 }
 
-pub(super) fn degrees(angle: Angle) -> i32 {
+pub fn degrees(angle: Angle) -> i32 {
     (i32::from(angle.0) * 360 + (1 << 15)) >> 16
 }

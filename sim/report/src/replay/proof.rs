@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sparring_combat::{Angle, Events, Role, Rules, Side};
+use sparring_combat::{Angle, Role, Rules, Side};
 use sparring_eval::proof::{Case, Escape, Finding, Input, Verdict};
 use sparring_scenario::{Cause, Detail, Measure};
 
@@ -35,10 +35,9 @@ pub(super) struct Subject<'a> {
     pub pressed_unaware: bool,
 }
 
-pub(super) fn prove(case: &Case<'_>, verdict: Verdict, chosen_by: Option<String>) -> Hit {
-    let (finding, origin_tick) = (case.examine(&mut Events::new()), case.origin_tick());
-    debug_assert_eq!(finding.verdict, verdict, "the proof is that of the metrics");
-    let is_unavoidable = matches!(verdict, Verdict::Unavoidable(_));
+pub(super) fn prove(case: &Case<'_>, finding: Finding, chosen_by: Option<String>) -> Hit {
+    let origin_tick = case.origin_tick();
+    let is_unavoidable = matches!(finding.verdict, Verdict::Unavoidable(_));
     let escapes = if is_unavoidable { Vec::new() } else { case.escapes(origin_tick) };
     let subject = Subject {
         rules: case.rules,

@@ -5,7 +5,7 @@ use sparring_ai::{Enemy, GoalView, Origin, Record};
 use sparring_combat::{Activity, Command, Contact, Event, EventKind, Rules, Side, State, StrikeId};
 use sparring_eval::batch::Worker;
 use sparring_eval::duel::{Observer, Played};
-use sparring_eval::proof::{Case, Verdict};
+use sparring_eval::proof::{Case, Finding};
 use sparring_eval::{Contest, Error};
 
 use super::gauges::{self, points};
@@ -30,8 +30,8 @@ pub fn record(contest: &Contest, bot: usize, duel: u64) -> Result<Recording, Err
     let mut worker = Worker::new(contest)?;
     let mut mind = MindReader::new(contest.rules(bot), contest.scenario.tick_hz);
     let both = &mut (&mut recorder, &mut mind);
-    let played = worker.play_duel_with_proofs(bot, duel, tally, both, |both, case, verdict| {
-        both.0.judged(case, verdict);
+    let played = worker.play_duel_with_proofs(bot, duel, tally, both, |both, case, finding| {
+        both.0.judged(case, finding);
     })?;
     let mut recording = recorder.finish(&played);
     mind.add_to(&mut recording);
@@ -304,15 +304,15 @@ impl Observer for Recorder<'_> {
 }
 
 impl Recorder<'_> {
-    fn judged(&mut self, case: &Case<'_>, verdict: Verdict) {
+    fn judged(&mut self, case: &Case<'_>, finding: Finding) {
         let origin = self.origins.iter().rfind(|(tick, _)| *tick == case.strike.start_tick);
         let chosen_by = origin.map(|(_, origin)| origin.label(self.narrator.behaviour));
-        let hit = proof::prove(case, verdict, chosen_by);
+        let hit = proof::prove(case, finding, chosen_by);
         self.recording.log.push(proof::note(&hit));
         self.recording.hits.push(hit);
     }
 }
 
-pub(super) fn centimetres(length_um: i32) -> i32 {
+pub fn centimetres(length_um: i32) -> i32 {
     (length_um + 5_000).div_euclid(10_000)
 }

@@ -56,6 +56,32 @@ pub fn page_with_warnings(recording: &Recording, tick: u32, warnings: &[String])
     page::page(&format!("{scenario}: {}", recording.name()), &subtitle, body)
 }
 
+/// A page for a try that a person played, with each hit's proof beside the viewer. `command` replays it.
+pub fn page_of_a_try(recording: &Recording, command: &str) -> String {
+    let rows = recording.hits.iter().map(|hit| {
+        let seconds = format!("{:.1} s", recording.seconds(hit.tick));
+        vec![
+            html! { button.watch data-tick=(hit.tick) title="Watch this hit" { (seconds) } },
+            html! { (hit.attack) },
+            html! { span class=(hit.tone.class()) { (hit.proof) } },
+        ]
+    });
+    let body = html! {
+        div.card.alone data-tick=(recording.hits.first().map_or(0, |it| it.tick)) { (viewer(&[embed(recording)])) }
+        section #hits {
+            h2 { "Every hit that you took" }
+            div.card {
+                @if recording.hits.is_empty() { (page::absent("You took none.")) }
+                @else { (page::table(&["at", "attack", "proof"], 3, rows)) }
+            }
+        }
+        p.muted.after { "To see it again later: " code { (command) } }
+        script { (PreEscaped(include_str!("../../assets/viewer/watch.js"))) }
+    };
+    let subtitle = format!("{} Digest {}.", recording.result(), recording.digest);
+    page::page(&format!("Replay of try {}", recording.duel), &subtitle, body)
+}
+
 pub fn embed(recording: &Recording) -> Embedded {
     let json = serde_json::to_string(recording).expect("our own types are valid JSON");
     // With no `<` left, no name can close the element.

@@ -122,6 +122,11 @@ impl Driver for Chromium {
         }
     }
 
+    fn move_key(&mut self, code: &str, letter: &str, is_down: bool) {
+        let kind = if is_down { "keyDown" } else { "keyUp" };
+        self.call("Input.dispatchKeyEvent", json!({ "type": kind, "code": code, "key": letter }));
+    }
+
     fn resize(&mut self, [width, height]: [u64; 2]) {
         let size =
             json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
@@ -144,7 +149,9 @@ impl Driver for Chromium {
             "Log.entryAdded" => event["params"]["entry"]["level"] != "verbose",
             "Network.requestWillBeSent" => {
                 let url = &event["params"]["request"]["url"];
-                let is_page = url.as_str().unwrap().starts_with("file:")
+                let is_page = ["file:", "http://127.0.0.1:"]
+                    .iter()
+                    .any(|it| url.as_str().unwrap().starts_with(it))
                     && event["params"]["type"] == "Document";
                 !is_page && !url.as_str().unwrap().starts_with("data:")
             }

@@ -177,6 +177,12 @@ impl Driver for Firefox {
         self.perform("key", json!(strokes));
     }
 
+    fn move_key(&mut self, _code: &str, letter: &str, is_down: bool) {
+        let (kind, value) =
+            (if is_down { "keyDown" } else { "keyUp" }, letter.replace("Enter", "\u{e006}"));
+        self.perform("key", json!([{ "type": kind, "value": value }]));
+    }
+
     fn resize(&mut self, [width, height]: [u64; 2]) {
         let viewport = json!({ "viewport": { "width": width, "height": height } });
         self.call_on_tab("browsingContext.setViewport", viewport);

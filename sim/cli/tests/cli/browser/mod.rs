@@ -13,6 +13,7 @@ use std::{env, fs, thread};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 
+const PICTURES: &str = "SPARRING_SCREENSHOTS";
 const PATIENCE: Duration = Duration::from_secs(60);
 const PAUSE: Duration = Duration::from_millis(20);
 /// What a phone's own bars leave of its screen, in pixels.
@@ -33,6 +34,8 @@ trait Driver {
     fn evaluate(&mut self, expression: &str) -> Result<Value, String>;
     fn click_at(&mut self, point: [i64; 2]);
     fn press(&mut self, key: &str);
+    /// Puts down or lets go the key that has this `event.code`, and gives this letter.
+    fn move_key(&mut self, code: &str, letter: &str, is_down: bool);
     fn resize(&mut self, size: [u64; 2]);
     /// False if the browser cannot change to that scheme.
     fn prefer_scheme(&mut self, scheme: &str) -> bool;
@@ -50,6 +53,11 @@ impl Browser {
     /// Starts the browser on this file, and waits until it has loaded.
     pub fn open(page: &Path) -> Self {
         assert!(page.is_file(), "there is no {}", page.display());
+        Self::visit(&format!("file://{}", page.display()))
+    }
+
+    /// The same for any address.
+    pub fn visit(address: &str) -> Self {
         let name = env::var("SPARRING_BROWSER").unwrap_or("chromium".into());
         let mut driver: Box<dyn Driver> = match name.as_str() {
             "chromium" => Box::new(chromium::Chromium::start()),
@@ -57,9 +65,9 @@ impl Browser {
             other => panic!("SPARRING_BROWSER is {other}. Give chromium or firefox"),
         };
         driver.resize(DESKTOP);
-        driver.navigate(&format!("file://{}", page.display()));
+        driver.navigate(address);
         let mut browser = Self { driver, name };
-        browser.wait_until("location.protocol == 'file:' && document.readyState == 'complete'");
+        browser.wait_until("location.protocol != 'about:' && document.readyState == 'complete'");
         browser
     }
 
@@ -112,6 +120,14 @@ impl Browser {
         self.driver.press(key);
     }
 
+    /// Holds a key for so many milliseconds. It is named as in JavaScript's `event.code`.
+    pub fn hold(&mut self, code: &str, milliseconds: u64) {
+        let letter = code.strip_prefix("Key").map_or(code.replace("Space", " "), str::to_lowercase);
+        self.driver.move_key(code, &letter, true);
+        thread::sleep(Duration::from_millis(milliseconds));
+        self.driver.move_key(code, &letter, false);
+    }
+
     pub fn resize(&mut self, size: [u64; 2]) {
         self.driver.resize(size);
         self.wait_until(&format!("innerWidth == {}", size[0]));
@@ -150,12 +166,19 @@ impl Browser {
     }
 
     fn keep_picture(&mut self, name: &str, size: [u64; 2]) {
-        let Some(folder) = env::var_os("SPARRING_SCREENSHOTS") else { return };
-        let height = self.evaluate("document.documentElement.scrollHeight");
-        self.resize([size[0], height.as_u64().unwrap()]);
+        if env::var_os(PICTURES).is_some() {
+            let height = self.evaluate("document.documentElement.scrollHeight");
+            self.resize([size[0], height.as_u64().unwrap()]);
+            self.keep_screen(name);
+            self.resize(size);
+        }
+    }
+
+    /// Leaves a picture of what is on the screen, if pictures are wanted.
+    pub fn keep_screen(&mut self, name: &str) {
+        let Some(folder) = env::var_os(PICTURES) else { return };
         let picture = BASE64_STANDARD.decode(self.driver.screenshot().as_str().unwrap()).unwrap();
         fs::create_dir_all(&folder).unwrap();
         fs::write(Path::new(&folder).join(format!("{name}-{}.png", self.name)), picture).unwrap();
-        self.resize(size);
     }
 }

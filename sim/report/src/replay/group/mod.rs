@@ -14,7 +14,8 @@ use sparring_eval::{Contest, Error};
 use sparring_scenario::group::Group;
 
 pub(crate) use recording::GroupRecording;
-use recording::{Floor, Seat, Zone, shape};
+pub use recording::{Floor, Shape, shape};
+use recording::{Seat, Zone};
 pub(super) use text::moment;
 
 use super::gauges::points;

@@ -19,10 +19,10 @@ pub(crate) struct GroupRecording {
 }
 
 /// The two ends of a strip, and its radius, in centimetres. A circle's ends are one place.
-pub(crate) type Shape = [i32; 5];
+pub type Shape = [i32; 5];
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Floor {
+pub struct Floor {
     /// None for a circle.
     pub corners_cm: Vec<[i32; 2]>,
     pub has_ledge: bool,
@@ -62,12 +62,12 @@ pub(crate) struct Seat {
     pub arcs: Vec<Span<Arc>>,
 }
 
-pub(super) fn shape(it: &Capsule) -> Shape {
+pub fn shape(it: &Capsule) -> Shape {
     [it.from.x, it.from.y, it.to.x, it.to.y, it.radius_um].map(centimetres)
 }
 
 impl Floor {
-    pub(super) fn of(room: &Room) -> Self {
+    pub fn of(room: &Room) -> Self {
         let corners =
             if let Outline::Polygon(corners) = room.outline() { &corners[..] } else { &[] };
         Self {
