@@ -75,7 +75,7 @@ function showControls() {
   }));
   byId("advice").textContent = asking
     ? `Press a key or a gamepad button for ${asking.label}. Esc leaves it as it is.`
-    : `${showsPad ? "The left stick moves. " : ""}Yellow is a windup, orange a release and red a strike. Click a control to rebind it.`;
+    : `${showsPad ? "The left stick moves. " : ""}Yellow is a windup, white a release and red a strike. Click a control to rebind it.`;
   lightControls();
 }
 

@@ -4,8 +4,8 @@ const byId = (id) => document.getElementById(id);
 const canvas = byId("arena");
 const pen = canvas.getContext("2d", { alpha: false });
 const COLOURS = {
-  player: "#4da3ff", ally: "#4fd1a5", enemy: "#c9ced6", ink: "#eef1f5", muted: "#9aa4b1", dark: "#0b0d11",
-  windup: "#ffc233", release: "#ff7a1a", strike: "#ff3b3b", good: "#6fe0a2", stance: "#e5b94a", dazed: "#b79cff",
+  player: "#4da3ff", ally: "#4fd1a5", enemy: "#98a1b0", spent: "#646d7c", ink: "#eef1f5", muted: "#9aa4b1", dark: "#0b0d11",
+  windup: "#ffc233", release: "#ffffff", strike: "#ff3b3b", good: "#6fe0a2", stance: "#e5b94a", dazed: "#b79cff",
 };
 
 const radians = (degrees) => (degrees * Math.PI) / 180;

@@ -1,4 +1,4 @@
-// The fighters, their weapons and their shots. Yellow is a windup, orange a release and red a strike.
+// The fighters, their weapons and their shots. Yellow is a windup, white a release and red a strike.
 
 // How long a cue or a release flashes, how long a weapon takes to rise, and how long a swing lingers.
 // They are the same for every move, so no animation tells when a strike will come.
@@ -14,7 +14,7 @@ function colourOf(fighter) {
   const { role } = view.setting.seats[fighter.seat];
   if (fighter.pose in DAZED) return COLOURS.dazed;
   if (role !== "enemy") return COLOURS[role];
-  return { windup: COLOURS.windup, release: COLOURS.release, strike: COLOURS.strike, spent: "#7f8896" }[fighter.pose] ?? COLOURS.enemy;
+  return { windup: COLOURS.windup, release: COLOURS.release, strike: COLOURS.strike, spent: COLOURS.spent }[fighter.pose] ?? COLOURS.enemy;
 }
 
 function drawSwing(fighter, now) {
@@ -22,7 +22,7 @@ function drawSwing(fighter, now) {
   const sweep = ([reach, half, direction], style) => fan(fighter, fighter.facing + direction, Math.max(half, 2), reach, style);
   const remembered = isEnemy && ["windup", "release"].includes(fighter.pose) && view.known.get(lore(fighter));
   if (remembered) {
-    sweep(remembered, { fill: colourOf(fighter), alpha: fighter.pose === "release" ? 0.4 : 0.14 });
+    sweep(remembered, { fill: colourOf(fighter), alpha: fighter.pose === "release" ? 0.3 : 0.14 });
     sweep(remembered, { stroke: colourOf(fighter), width: 3, alpha: 0.8 });
   }
   const fading = fighter.arc ? 1 : 0.5 * (1 - (now - swing?.at) / TRAIL_MS);
@@ -34,7 +34,7 @@ function drawBody(fighter, own, now) {
   if (fighter.pose === "dead") return ring(fighter, radius, { fill: "#3a414c", alpha: 0.7 });
   if (fighter.pose === "hidden") return drawGhost(fighter);
   const isSignal = role === "enemy" && ["windup", "release"].includes(fighter.pose);
-  const isHit = view.effects.some((it) => it.seat === fighter.seat && it.what === "hit" && now - it.at < FLASH_MS / 2);
+  const isHit = view.effects.some((it) => it.seat === fighter.seat && it.what === "hit" && now - it.at < FLASH_MS);
   const colour = colourOf(fighter);
 
   if (isSignal && age < 2 * FLASH_MS) {
@@ -48,7 +48,11 @@ function drawBody(fighter, own, now) {
   }
   // A player whom nothing can touch is hollow.
   if (own?.is_invulnerable) ring(fighter, radius, { stroke: "#fff", width: 7 });
-  ring(fighter, radius, { fill: isHit && !isSignal ? "#fff" : colour, alpha: own?.is_invulnerable ? 0.3 : 1 });
+  // A hit makes sparks, and leaves the colour to say what the fighter is doing.
+  for (const turn of isHit ? [-50, -25, 0, 25, 50] : []) {
+    polyline([1.15, 1.7].map((out) => along(fighter, fighter.facing + 180 + turn, out * radius)), { stroke: "#ff8d85", width: 6 });
+  }
+  ring(fighter, radius, { fill: colour, alpha: own?.is_invulnerable ? 0.3 : 1 });
   const nose = [[40, 0.55], [0, 0.95], [-40, 0.55]].map(([turn, out]) => along(fighter, fighter.facing + turn, out * radius));
   polyline(nose, { stroke: COLOURS.dark, width: 8 });
 
@@ -106,8 +110,9 @@ function drawLabels(scene, now) {
   for (const effect of view.effects) {
     const [share, isOwn] = [(now - effect.at) / EFFECT_MS, effect.seat === 0];
     const colour = EFFECT_COLOURS[effect.what] ?? (isOwn ? "#ff8d85" : COLOURS.ink);
-    const { x, y } = onScreen(effect);
+    const fighter = scene.fighters.find((it) => it.seat === effect.seat) ?? view.seats[effect.seat].last;
+    const { x, y } = onScreen(fighter, -view.setting.seats[effect.seat].radius_cm);
     const size = effect.what === "ached" ? 14 : isOwn && effect.what === "hit" ? 26 : 18;
-    write(wordsFor(effect), { x, y: y + 46 + 22 * effect.row + 26 * share }, { size, colour, alpha: 3 * (1 - share) });
+    write(wordsFor(effect), { x, y: y + 30 + 22 * effect.row + 30 * share }, { size, colour, alpha: 3 * (1 - share) });
   }
 }

@@ -1,15 +1,11 @@
-// The socket, and the states of a sitting: ready, counting, playing, paused, ending, over, halted and gone.
+// The states of a sitting: ready, counting, playing, paused, ending, over, halted and gone.
 
 // Time to put one's fingers back before the fight moves, and to see the last blow before the figures.
 const COUNTDOWN_MS = 700;
 const LAST_LOOK_MS = 600;
 const OUTCOMES = { win: "You won", loss: "You died", draw: "You both fell", timeout: "Time ran out" };
 
-const session = { socket: null, state: "connecting", serial: 0, number: 0, timer: null, aftermath: null };
-
-function say(message) {
-  if (session.socket.readyState === WebSocket.OPEN) session.socket.send(JSON.stringify(message));
-}
+const session = { state: "connecting", serial: 0, number: 0, timer: null, aftermath: null };
 
 function showBanner() {
   const [go, again] = view.setting ? ["pause", "retry"].map(nameOfKeyFor) : [];
@@ -115,12 +111,14 @@ const LISTENERS = {
   halted: () => enter("halted"),
   notices: showNotices,
   replaced: () => enter("replaced"),
+  closed: () => session.state === "replaced" || enter("gone"),
 };
 
 let lastFrameAt = null;
 
 function onFrame(frameAt) {
   requestAnimationFrame(onFrame);
+  readMessages();
   const [elapsedMs, now] = [frameAt - (lastFrameAt ?? frameAt), performance.now()];
   lastFrameAt = frameAt;
   time.frameCount++;
@@ -142,11 +140,6 @@ function leave() {
 addEventListener("blur", leave);
 document.addEventListener("visibilitychange", () => document.hidden && leave());
 
-session.socket = new WebSocket(`ws://${location.host}/socket${location.search}`);
-session.socket.onmessage = ({ data }) => {
-  const message = JSON.parse(data);
-  LISTENERS[message.type](message, performance.now());
-};
-session.socket.onclose = () => session.state === "replaced" || enter("gone");
+connect((message, at) => LISTENERS[message.type](message, at));
 showBanner();
 requestAnimationFrame(onFrame);

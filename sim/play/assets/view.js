@@ -4,7 +4,7 @@
 const KEPT_FRAMES = 32;
 const EFFECT_MS = 800;
 // The least ground on screen from top to bottom, and the room kept round the player and its target.
-const LEAST_VIEW_CM = { duel: 950, group: 1500 };
+const LEAST_VIEW_CM = { duel: 950, group: 1250 };
 const MARGIN_CM = 520;
 const CAMERA_LAG_MS = 260;
 
@@ -44,12 +44,11 @@ function takeFrame(frame, now) {
     seat.last = fighter;
   }
   for (const effect of frame.effects) {
-    // A swing that is dodged says so on each of its ticks.
-    const isRepeat = (it) => it.what === "dodged" && effect.what === "dodged" && it.seat === effect.seat && now - it.at < 300;
+    // Words that come again and again are shown once.
+    const isRepeat = (it) => it.what === effect.what && !effect.amount && it.seat === effect.seat && now - it.at < 300;
     if (view.effects.some(isRepeat)) continue;
-    const row = view.effects.filter((it) => it.seat === effect.seat && now - it.at < 150).length;
-    const { x, y } = view.seats[effect.seat].last;
-    view.effects.push({ ...effect, x, y, row, at: now });
+    const row = view.effects.filter((it) => it.seat === effect.seat && now - it.at < EFFECT_MS / 2).length;
+    view.effects.push({ ...effect, row, at: now });
   }
 }
 

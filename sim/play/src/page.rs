@@ -10,6 +10,7 @@ use crate::stored::Try;
 /// The parts of one script. The last starts it.
 const SCRIPT: &str = concat!(
     "\"use strict\";\n",
+    include_str!("../assets/link.js"),
     include_str!("../assets/brush.js"),
     include_str!("../assets/view.js"),
     include_str!("../assets/room.js"),

@@ -9,7 +9,7 @@ use std::{io, thread};
 use axum::Router;
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::extract::{Request, State};
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{HeaderMap, HeaderName, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
@@ -124,12 +124,15 @@ async fn show_page(headers: HeaderMap) -> impl IntoResponse {
     let host = headers.get(header::HOST).and_then(|it| it.to_str().ok()).unwrap_or_default();
     let policy = format!(
         "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:; \
-         connect-src ws://{host}; frame-ancestors 'none'"
+         worker-src blob:; connect-src ws://{host}; frame-ancestors 'none'"
     );
     let headers = [
         (header::CONTENT_SECURITY_POLICY, policy),
         (header::CACHE_CONTROL, "no-store".into()),
         (header::REFERRER_POLICY, "same-origin".into()),
+        // A page needs these two to share memory with its worker.
+        (HeaderName::from_static("cross-origin-opener-policy"), "same-origin".into()),
+        (HeaderName::from_static("cross-origin-embedder-policy"), "require-corp".into()),
     ];
     (headers, Html(page::shell()))
 }

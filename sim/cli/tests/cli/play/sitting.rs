@@ -65,7 +65,7 @@ pub fn play_by_keys(browser: &mut Browser, mut watch: impl FnMut(&mut Browser, &
         const foe = fighters.find((it) => it.seat == target) ?? me;
         [session.state, foe.pose, foe.x - me.x, foe.y - me.y] }";
     wait_for(browser, "playing");
-    let (mut windups, mut last_pose) = (0, String::new());
+    let (mut presses, mut windups, mut last_pose) = (0, 0, String::new());
     loop {
         let seen = browser.evaluate(LOOK);
         let (pose, [x, y]) =
@@ -82,6 +82,9 @@ pub fn play_by_keys(browser: &mut Browser, mut watch: impl FnMut(&mut Browser, &
             _ if x.abs() > y.abs() => ["KeyA", "KeyD"][usize::from(x > 0.0)],
             _ => ["KeyS", "KeyW"][usize::from(y > 0.0)],
         };
-        browser.hold(code, 110);
+        // Uneven times, or every press would fall at one point of a frame.
+        presses += 1;
+        browser.hold(code, 90 + presses * 7 % 41);
+        std::thread::sleep(std::time::Duration::from_millis(presses * 5 % 17));
     }
 }
