@@ -73,6 +73,14 @@ retrains count="20" at_once="1":
 weaknesses *names:
     cargo run --release --quiet -p sparring-exploit --example weaknesses -- sim/cli/tests/weaknesses target/weaknesses {{ names }}
 
+# Fit twenty bots of known traits from their logs, and check them on a fight that the fit never saw
+recovery seed="1":
+    cargo run --release --quiet -p sparring-fit --example recovery -- scenarios {{ seed }}
+
+# Time a key press of `sparring play`, in chromium or firefox
+latency browser="chromium":
+    SPARRING_BROWSER={{ browser }} cargo bench --quiet -p sparring --bench input
+
 # Feed each of our parsers this many fuzzed inputs, and play random legal scenarios, with overflow checks on
 fuzz inputs="1000000" scenarios="1000":
     SPARRING_FUZZ_CASES={{ inputs }} cargo test --workspace --tests fuzz:: \

@@ -6,6 +6,8 @@ use crate::words::{self, Unit};
 /// No bot fits if a measure is this many standard errors off. Of a hundred measures, chance puts
 /// one there in under one fit of a hundred.
 const PLAINLY_OFF: f64 = 4.0;
+/// Wins are what a fitted bot is for, so they are held closer.
+const WINS_PLAINLY_OFF: f64 = 3.0;
 /// It must also be off by enough to matter, or a long log would fit no bot: by this much of a
 /// share, or by this part of any other figure. Both are our own choice.
 const SHARE_THAT_MATTERS: f64 = 0.1;
@@ -53,12 +55,13 @@ impl Figure {
         self.unit.show(value)
     }
 
-    fn is_a_misfit(&self) -> bool {
+    fn is_a_misfit(&self, measure: Measure) -> bool {
         let matters = match self.unit {
             Unit::Share => SHARE_THAT_MATTERS,
             _ => PART_THAT_MATTERS * self.bot.max(LEAST_RATE),
         };
-        self.errors_off() > PLAINLY_OFF && (self.player - self.bot).abs() > matters
+        let plainly_off = if measure == Measure::Wins { WINS_PLAINLY_OFF } else { PLAINLY_OFF };
+        self.errors_off() > plainly_off && (self.player - self.bot).abs() > matters
     }
 }
 
@@ -79,9 +82,8 @@ impl Comparison {
             let error = (of_player + variance(bot) / bot.duels()).sqrt().max(one_case / 2.0);
             Some(Figure { name, unit, player: own, bot: bots, error })
         };
-        let mut misfits =
-            Vec::from_iter((0..measures.len()).filter_map(|place| figure(all, place)));
-        misfits.retain(Figure::is_a_misfit);
+        let misfit = |place| figure(all, place).filter(|it| it.is_a_misfit(measures[place]));
+        let mut misfits = Vec::from_iter((0..measures.len()).filter_map(misfit));
         misfits.sort_by(|left, right| right.errors_off().total_cmp(&left.errors_off()));
         let main = (0..measures.len()).filter(|&place| is_main(measures[place]));
         Self { held_out: main.filter_map(|place| figure(held_out, place)).collect(), misfits }

@@ -10,6 +10,10 @@ pub(crate) const DRAWN: usize = 11;
 /// Each duel of practice costs a candidate a duel, and little is left to learn by then.
 pub(crate) const MOST_PRACTICE: u32 = 20;
 
+/// The standard deviations of the log odds of a taste against dodging.
+const BLOCK_SPREAD: f64 = 2.0;
+const PARRY_SPREAD: f64 = 2.3;
+
 /// One learner, rounded as a scenario file has it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Makeup {
@@ -91,8 +95,8 @@ impl Makeup {
         // This is close to the normal distribution function, so any skill is about as likely.
         let skill = logistic(1.7 * draw[0]);
         let usual = Traits::new(skill, Style::Balanced);
-        let block = usual.block_weight / usual.dodge_weight * libm::exp(2.0 * draw[6]);
-        let parry = usual.parry_weight / usual.dodge_weight * libm::exp(2.3 * draw[7]);
+        let block = usual.block_weight / usual.dodge_weight * libm::exp(BLOCK_SPREAD * draw[6]);
+        let parry = usual.parry_weight / usual.dodge_weight * libm::exp(PARRY_SPREAD * draw[7]);
         let sessions = f64::from(Character::usual_practice(skill) + 1) * libm::exp(0.8 * draw[10]);
         Self {
             skill,
@@ -109,6 +113,17 @@ impl Makeup {
             practice: (sessions - 1.0).clamp(0.0, MOST_PRACTICE.into()),
         }
         .rounded()
+    }
+
+    /// Moves a draw toward the tastes that these shares of dodges, blocks and parries suggest. Few
+    /// draws would otherwise play as someone does who nearly always blocks or parries.
+    pub(crate) fn lean(draw: &mut Draw, [dodges, blocks, parries]: [f64; 3]) {
+        let usual = Traits::new(0.5, Style::Balanced);
+        let odds = |share: f64, weight: f64| {
+            libm::log((share + 0.01) / (dodges + 0.01) * usual.dodge_weight / weight)
+        };
+        draw[6] += (odds(blocks, usual.block_weight) / BLOCK_SPREAD).max(0.0);
+        draw[7] += (odds(parries, usual.parry_weight) / PARRY_SPREAD).max(0.0);
     }
 
     pub(crate) fn values(&self) -> [f64; DRAWN] {

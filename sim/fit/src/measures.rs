@@ -110,6 +110,13 @@ impl Gauge {
         all
     }
 
+    /// The shares of attacks that these duels dodge, block and parry.
+    pub fn answer_shares(&self, readings: &Readings) -> [f64; 3] {
+        let place_of =
+            |action| self.measures().iter().position(|&it| it == Measure::Answered(None, action));
+        ANSWERS.map(|action| place_of(action).and_then(|it| readings.ratio(it)).unwrap_or(0.0))
+    }
+
     /// One duel's numerator and denominator of each measure.
     pub fn read(&self, duel: &Story) -> Vec<(f64, f64)> {
         let mut all = Vec::new();

@@ -63,6 +63,8 @@ pub(crate) fn search(
     let dice = &mut Dice::new(bench.contest.scenario.seed, "fit", 0, Stream::Setup);
     let unseen = Vec::from_iter((0..WALKERS).map(|_| normals(dice)));
     let (mut walkers, mut makeups, mut played) = (unseen.clone(), Vec::new(), Vec::new());
+    let shares = gauge.answer_shares(logged);
+    walkers.iter_mut().for_each(|it| Makeup::lean(it, shares));
     let (mut tried, mut duels) = (0, 0);
     for (round, (budget, heeded)) in ROUNDS.into_iter().enumerate() {
         let trials =
@@ -81,9 +83,8 @@ pub(crate) fn search(
         (tried, duels) =
             (tried + trials.len(), duels + trials.iter().map(Trial::cost).sum::<u64>());
 
-        let surrogate = Surrogate::new(&makeups, &played, logged);
-        let heeded = heeded.min(logged.duels());
-        walk(&mut walkers, dice, |it| surrogate.support(&Makeup::drawn(it), heeded));
+        let surrogate = Surrogate::new(&makeups, &played, logged, heeded.min(logged.duels()));
+        walk(&mut walkers, dice, |it| surrogate.support(&Makeup::drawn(it)));
     }
     let (makeup, estimates) = summarise(&walkers, &unseen);
     Ok(Found { makeup, estimates, trials: tried, duels })

@@ -14,6 +14,8 @@ const LEAST_VARIANCE: f64 = 0.02;
 const RIDGE: f64 = 1.0;
 /// A makeup is doubted once it is this many times as far from the candidates as they are on average.
 const TRUSTED_LEVERAGE: f64 = 3.0;
+/// In standard errors. A measure that is missed by more pulls no harder than this (Huber's loss).
+const EXPECTED_MISS: f64 = 2.0;
 /// A learner clings to an answer that has about this share of its taste, which is a step in its play.
 const DEVOTED: f64 = 0.825;
 const SHAPES: usize = DRAWN + 5;
@@ -65,12 +67,18 @@ pub(crate) struct Surrogate {
     /// Gives the variance of the regression's own error at a makeup, in the same units.
     leverage: DMatrix<f64>,
     mean_leverage: f64,
-    duels_each: f64,
+    /// The variance that chance gives the log's measures, in those units too.
+    chance_share: f64,
 }
 
 impl Surrogate {
-    /// Every candidate has played the same number of duels.
-    pub fn new(makeups: &[Makeup], played: &[Readings], logged: &Readings) -> Self {
+    /// Every candidate has played the same number of duels. The log counts as `heeded_duels`.
+    pub fn new(
+        makeups: &[Makeup],
+        played: &[Readings],
+        logged: &Readings,
+        heeded_duels: f64,
+    ) -> Self {
         let ratios = (0..logged.0[0].len()).filter_map(|it| Some((it, logged.ratio(it)?)));
         let (ratios, scales) = (Vec::from_iter(ratios), Scales::of(makeups));
         let (count, duels_each) = (makeups.len() as f64, played[0].duels());
@@ -92,18 +100,46 @@ impl Surrogate {
             let own = logged.variance(measure).max(LEAST_VARIANCE) / duels_each;
             noise[(row, row)] = (noise[(row, row)] * (1.0 + SHRINKAGE)).max(own);
         }
-        let noise = noise.cholesky().expect("the shrinkage keeps it positive");
-        let distance = slopes.tr_mul(&noise.solve(&slopes));
-        Self { scales, distance, leverage, mean_leverage: Scales::TERMS as f64 / count, duels_each }
+        let (chance_share, mean_leverage) =
+            (duels_each / heeded_duels, Scales::TERMS as f64 / count);
+        let distance = DMatrix::zeros(0, 0);
+        let mut surrogate = Self { scales, distance, leverage, mean_leverage, chance_share };
+        surrogate.weigh(makeups, &slopes, &noise);
+        surrogate
     }
 
-    /// The log of how likely this makeup makes a log of so many duels, but for a constant.
-    pub fn support(&self, makeup: &Makeup, duels: f64) -> f64 {
+    /// Sets the distance. People have habits that no bot has, such as never healing, and the traits
+    /// must not bend to those. So a measure that even the best candidate misses counts for less.
+    fn weigh(&mut self, makeups: &[Makeup], slopes: &DMatrix<f64>, noise: &DMatrix<f64>) {
+        let errors = noise.diagonal().map(|it| (it * self.chance_share).sqrt());
+        let misses = |it: &Makeup| (slopes * self.scales.terms(it)).component_div(&errors).abs();
+        let loss = |misses: &DVector<f64>| {
+            misses.iter().map(|&it| it.min(it * it / EXPECTED_MISS)).sum::<f64>()
+        };
+        let best =
+            makeups.iter().map(misses).min_by(|left, right| loss(left).total_cmp(&loss(right)));
+        let mut noise = noise.clone();
+        for (row, miss) in best.expect("there are candidates").iter().enumerate() {
+            noise[(row, row)] *= (miss / EXPECTED_MISS).max(1.0);
+        }
+        let noise = noise.cholesky().expect("the shrinkage keeps it positive");
+        self.distance = slopes.tr_mul(&noise.solve(slopes));
+        // Chance alone leaves a misfit of about one for each measure. With more, all count for less.
+        let least = makeups.iter().map(|it| self.misfit(it).0).fold(f64::INFINITY, f64::min);
+        self.distance /= (least / errors.len() as f64).max(1.0);
+    }
+
+    /// With the leverage. The regression's error is counted with the log's, or its noise would pass for knowledge.
+    fn misfit(&self, makeup: &Makeup) -> (f64, f64) {
         let terms = self.scales.terms(makeup);
         let form = |matrix: &DMatrix<f64>| terms.dot(&(matrix * &terms));
         let leverage = form(&self.leverage);
-        // The regression's error is counted with the log's, or its noise would pass for knowledge.
-        let misfit = form(&self.distance) / (self.duels_each / duels + leverage);
+        (form(&self.distance) / (self.chance_share + leverage), leverage)
+    }
+
+    /// The logarithm of how likely this makeup makes the log, but for a constant.
+    pub fn support(&self, makeup: &Makeup) -> f64 {
+        let (misfit, leverage) = self.misfit(makeup);
         let doubt = (leverage / self.mean_leverage - TRUSTED_LEVERAGE).max(0.0);
         -0.5 * (misfit + doubt * doubt)
     }

@@ -29,7 +29,7 @@ const FOLDER_WRITERS: [&str; 17] = [
 ];
 
 /// Each way to write one file.
-const FILE_WRITERS: [&str; 7] = [
+const FILE_WRITERS: [&str; 9] = [
     "frames game.toml --html",
     "baseline game.toml --out",
     "record game.toml --out",
@@ -37,10 +37,14 @@ const FILE_WRITERS: [&str; 7] = [
     "replay game.toml --html",
     "profile game.toml --engine builtin --evict-mib 1 --out profiled --trace",
     "model diff model.onnx model.onnx --scenario game.toml --html",
+    "run game.toml --out with-events --events",
+    "fit game.toml pressed.jsonl --out",
 ];
 
 /// These write in a folder that they take with no flag, and each has a test below.
 const WRITERS_IN_PLACE: [&str; 2] = ["report", "init"];
+/// It runs until it is stopped, so its own tests try it.
+const SERVER: &str = "play";
 /// These take no path to write to. `runtime install` writes only in sparring's own cache.
 const READERS: [&str; 5] =
     ["check", "model inspect", "model eval", "runtime install", "completions"];
@@ -87,6 +91,7 @@ fn game() -> Sandbox {
     for line in [
         "baseline game.toml --out base.csv",
         "run game.toml --shard 1/1 --out run-shard",
+        "run game.toml --out pressed --events pressed.jsonl",
         "sweep game.toml --vary knobs.assist=0,1 --shard 1/1 --out sweep-shard",
     ] {
         typed(&sandbox, line).exits(0);
@@ -187,6 +192,9 @@ fn the_tables_have_every_command_and_every_flag_that_takes_a_path() {
             let names = entries.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
             let names = names.filter(|name| !["", "help"].contains(name));
             commands.extend(names.map(|name| format!("{command} {name}").trim().to_owned()));
+            continue;
+        }
+        if command == SERVER {
             continue;
         }
         let writers = FOLDER_WRITERS.into_iter().chain(FILE_WRITERS);

@@ -10,6 +10,7 @@ mod examination;
 mod exploit;
 mod exploit_gate;
 mod faults;
+mod fit;
 mod frames;
 mod gate;
 mod gate_page;

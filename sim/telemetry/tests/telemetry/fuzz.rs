@@ -8,6 +8,7 @@ use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use sparring_telemetry::TimeUnit;
 
 use crate::exports::{DOTTED, NESTED, PLAIN};
+use crate::outcomes::TWO_DUELS;
 use crate::{files, read};
 
 const UNITS: [TimeUnit; 5] = [
@@ -21,7 +22,7 @@ const UNITS: [TimeUnit; 5] = [
 const PIECES: &str = "|,|;|\t|\n|\r|\"|{|}|[|]|:|.|-|$|\\|\\ud800|\u{feff}|é|\0|0|1|null|true|1e14|-1e14|\
     1e17|-1e17|1e-32768|9e32767|1e29|999999999999999999999999999999|1.2E+12|id|insertId|t|type|duel|\
     bot|tick|detail|committed|player_hit|enemy_attack_start|player_control_lost|properties|time|\
-    player_control_regained|2016-12-31T23:59:60.5-23:59|-262143-01-01 00:00:00+23";
+    duel_start|duel_end|player_damaged|amount|givenUp|player_control_regained|2016-12-31T23:59:60.5-23:59|-262143-01-01 00:00:00+23";
 
 /// Puts a piece in place of a word or a character, adds any character, or repeats or drops a line.
 fn edit(text: &mut String, (kind, at, piece, any): (u8, Index, &str, char)) {
@@ -78,7 +79,7 @@ fn json_logs() {
     let array = format!("[{}]", ids.trim().replace('\n', ",\n"));
     let seconds = head(include_str!("logs/time-in-seconds.jsonl"), 5);
     let cause = include_str!("logs/unknown-cause.jsonl").into();
-    survives("play.jsonl", vec![ids, array, seconds, cause, String::new()]);
+    survives("play.jsonl", vec![ids, array, seconds, cause, TWO_DUELS.into(), String::new()]);
 }
 
 #[test]

@@ -3,6 +3,7 @@ mod exports;
 mod fuzz;
 mod intervals;
 mod logs;
+mod outcomes;
 mod repeats;
 mod round_trip;
 mod units;

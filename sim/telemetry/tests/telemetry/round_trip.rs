@@ -8,7 +8,7 @@ use sparring_policy::EngineChoice;
 use sparring_scenario::{Overrides, Source};
 use sparring_telemetry::{Findings, TimeUnit, export};
 
-fn contest(name: &str, sets: &[(&str, &str)]) -> Contest {
+pub fn contest(name: &str, sets: &[(&str, &str)]) -> Contest {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../scenarios/{name}.toml"));
     let sets = sets.iter().map(|&(key, value)| (key.into(), value.into())).collect();
     let overrides = Overrides { sets, ..Overrides::default() };

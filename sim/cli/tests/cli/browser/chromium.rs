@@ -153,7 +153,8 @@ impl Driver for Chromium {
                     .iter()
                     .any(|it| url.as_str().unwrap().starts_with(it))
                     && event["params"]["type"] == "Document";
-                !is_page && !["data:", "blob:"].iter().any(|it| url.as_str().unwrap().starts_with(it))
+                !is_page
+                    && !["data:", "blob:"].iter().any(|it| url.as_str().unwrap().starts_with(it))
             }
             _ => false,
         };

@@ -221,6 +221,23 @@ fn a_save_changes_the_next_try_and_a_mistake_leaves_the_old_fight() {
 }
 
 #[test]
+fn tries_at_an_earlier_version_are_fitted_on_its_copy() {
+    let sandbox = game("normal", "time_limit = '4s'");
+    let sitting = Sitting::start(&sandbox, &[]);
+    Tab::open(&sitting).play_to_the_end();
+    let log =
+        sandbox.read("playtest/events.jsonl").replace("\"ranBadly\":true", "\"ranBadly\":false");
+    sandbox.write("log.jsonl", log);
+    sandbox.write("game.toml", game_text("normal", "time_limit = '5s'"));
+    let copy = saved_try(&sandbox, 1)["scenario"].as_str().unwrap().to_owned();
+    typed(&sandbox, "fit game.toml log.jsonl")
+        .exits(2)
+        .says(&[copy.trim_end_matches("/game.toml")]);
+    typed(&sandbox, &format!("fit playtest/{copy} log.jsonl")).prints(&["me: fitted to 1 duel,"]);
+    typed(&sandbox, "run fitted.toml --bots me --duels 2").exits(0);
+}
+
+#[test]
 fn play_refuses_what_it_cannot_keep_and_replaces_no_file_of_a_user_s() {
     let sandbox = game("normal", "");
     let refused = |flags: &[&str], phrase| {
