@@ -13,6 +13,9 @@ record_slow := teach + " --duels 250 --set enemy.stamina_regen=6" + slow_turns
 imitate := "target/debug/sparring-train imitate"
 build_trainer := "cargo build --quiet -p sparring -p sparring-train"
 shipped_model := "scenarios/models/soldier.onnx"
+# Of the Python package's wheel. `dev` builds far sooner.
+profile := "release"
+python_bin := "target/torch/bin"
 
 # List the recipes
 default:
@@ -90,6 +93,35 @@ fuzz inputs="1000000" scenarios="1000":
 # Run every test
 test:
     cargo test --workspace
+
+# Make a Python with what the package's checks need. PyPI's PyTorch would bring gigabytes of CUDA
+python-tools:
+    [ -x {{ python_bin }}/python ] || micromamba create --yes --quiet --prefix ./target/torch --channel conda-forge python=3.12 pip pytorch-cpu
+    {{ python_bin }}/pip install --quiet --root-user-action ignore --no-compile mypy onnxruntime pandas polars pytest sb3-contrib gymnasium onnx
+
+# Build the Python package as target/wheels/*.whl, and install it in that Python
+wheel: python-tools
+    rm -rf target/wheels
+    {{ python_bin }}/pip wheel --quiet --no-deps --wheel-dir target/wheels --config-settings build-args=--profile={{ profile }} ./sim/python
+    {{ python_bin }}/pip install --quiet --root-user-action ignore --no-deps --force-reinstall target/wheels/*.whl
+
+# Check the Python package's types, test it, and install it where there is no Rust
+python-test: wheel
+    {{ python_bin }}/mypy --config-file sim/python/pyproject.toml sim/python/python sim/python/examples sim/python/benches
+    {{ python_bin }}/pytest --quiet sim/python
+    sim/python/tests/install.sh target/wheels/*.whl
+
+# Install the last commit's Python package from its git URL, as a user with Rust would
+python-from-git:
+    sim/python/tests/install.sh "git+file://$PWD#subdirectory=sim/python"
+
+# Train an enemy from nothing with MaskablePPO, and judge it
+ppo: wheel
+    {{ python_bin }}/python sim/python/examples/train_enemy.py
+
+# Time a step of the Python environments
+steps: wheel
+    {{ python_bin }}/python sim/python/benches/steps.py
 
 # Check formatting and lints
 lint:

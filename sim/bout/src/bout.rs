@@ -58,10 +58,23 @@ impl Bout {
 
     /// Meets a [`Need::Policy`] with a logit for each action. −∞ rules an action out.
     ///
+    /// Any [state](crate::Request::state) stays as it is.
+    ///
     /// Fails, and changes nothing, if no scores are needed, their count is wrong, or one is NaN or ∞.
     pub fn answer(&mut self, scores: &[f32]) -> Result<(), Error> {
         self.asked_policy()?;
-        self.cell.with_dependent_mut(|_, fight| either!(fight, play => play.answer(scores)))
+        self.cell.with_dependent_mut(|_, fight| either!(fight, play => play.answer(scores, &[])))
+    }
+
+    /// The same, with the state for this enemy's next decision. Fails too if that has another length
+    /// than the [request's](crate::Request::state).
+    pub fn answer_with_state(&mut self, scores: &[f32], state: &[f32]) -> Result<(), Error> {
+        let place = self.asked_policy()?;
+        let (wanted, given) = (self.parts().scenario.slots[place].state_len, state.len());
+        if wanted != given {
+            return Err(self.fault(format_args!("the model's state has {wanted} numbers, and the answer's has {given}. Give them all")));
+        }
+        self.cell.with_dependent_mut(|_, fight| either!(fight, play => play.answer(scores, state)))
     }
 
     /// Has a scorer answer in place, which spares copying the observation and the scores.

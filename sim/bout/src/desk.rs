@@ -6,6 +6,7 @@ use std::sync::Arc;
 use sparring_ai::policy::Policy;
 use sparring_policy::Scorer;
 
+use crate::need::answers;
 use crate::{Bout, Encounter, Error, Request};
 
 /// The scenario's own models, ready to answer. Keep one for each thread: it serves any number of bouts.
@@ -47,7 +48,10 @@ pub struct Desk {
     actions: usize,
     observations: Vec<f32>,
     legal: Vec<u64>,
+    states: Vec<f32>,
+    /// The last answers.
     logits: Vec<f32>,
+    next_states: Vec<f32>,
 }
 
 impl Desk {
@@ -58,6 +62,8 @@ impl Desk {
             actions: policy.actions.len(),
             observations: Vec::with_capacity(rows * policy.features.len()),
             legal: Vec::with_capacity(rows),
+            states: Vec::new(),
+            next_states: Vec::new(),
             logits: Vec::with_capacity(rows * policy.actions.len()),
         }
     }
@@ -80,24 +86,32 @@ impl Desk {
     pub fn add(&mut self, request: Request<'_>) {
         self.observations.extend_from_slice(request.observation);
         self.legal.push(request.legal);
+        self.states.extend_from_slice(request.state);
     }
 
-    /// Scores the waiting requests in one call, and gives their logits in the order that they came.
-    pub fn score(&mut self) -> Result<impl Iterator<Item = &[f32]>, Error> {
+    /// Scores the waiting requests in one call, and gives their logits and next states in the order that they came.
+    pub fn score(&mut self) -> Result<impl Iterator<Item = (&[f32], &[f32])>, Error> {
         self.logits.resize(self.legal.len() * self.actions, 0.0);
         let scored = if self.legal.is_empty() {
             Ok(())
         } else {
-            self.scorer.score(&self.observations, &self.legal, &mut self.logits)
+            self.scorer.score_with_state(
+                &self.observations,
+                &self.legal,
+                &mut self.states,
+                &mut self.logits,
+            )
         };
+        std::mem::swap(&mut self.states, &mut self.next_states);
         self.clear();
         scored?;
-        Ok(self.logits.chunks(self.actions))
+        Ok(answers(&self.logits, self.actions, &self.next_states))
     }
 
     /// Drops the waiting requests.
     pub fn clear(&mut self) {
         self.observations.clear();
         self.legal.clear();
+        self.states.clear();
     }
 }

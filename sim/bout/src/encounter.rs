@@ -103,6 +103,8 @@ pub struct Parts {
     /// One for each build.
     pub(crate) move_keys: Vec<Arc<MoveKeys>>,
     pub(crate) people: People,
+    /// Whether each request has its true mask, even for a model that reads none.
+    pub always_masks: bool,
 }
 
 impl Parts {
@@ -125,6 +127,7 @@ impl Parts {
             models,
             player_models,
             people: People::default(),
+            always_masks: false,
         }
     }
 
@@ -142,6 +145,11 @@ impl Parts {
     pub fn group_of(&self, bot: usize) -> Option<(&Group, &Roster)> {
         let group = self.scenario.group.as_deref()?;
         Some((group, &group.rosters[self.scenario.bots[bot].build]))
+    }
+
+    #[inline]
+    pub(crate) fn wants_masks(&self, policy: usize) -> bool {
+        self.models[policy].wants_masks() || self.always_masks
     }
 
     /// The rules under which the bot at this place plays.

@@ -35,6 +35,8 @@ mod people;
 mod play;
 mod player;
 mod practice;
+mod pupil;
+mod recall;
 mod scripts;
 mod start;
 #[doc(hidden)]

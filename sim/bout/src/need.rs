@@ -25,6 +25,7 @@ pub struct Request<'a> {
     pub(crate) policy: &'a Policy,
     pub(crate) observation: &'a [f32],
     pub(crate) legal: u64,
+    pub(crate) state: &'a [f32],
 }
 
 impl<'a> Request<'a> {
@@ -38,9 +39,15 @@ impl<'a> Request<'a> {
         self.policy
     }
 
-    /// A number for each of the policy's features.
+    /// A number for each of the policy's features. With a `history`, those of each observation, oldest first.
     pub fn observation(&self) -> &'a [f32] {
         self.observation
+    }
+
+    /// This enemy's state, if the scenario's model has one. Give the next to
+    /// [`Bout::answer_with_state`](crate::Bout::answer_with_state).
+    pub fn state(&self) -> &'a [f32] {
+        self.state
     }
 
     /// The mask that the scenario's model is given: a bit for each legal action if the model has an
@@ -101,6 +108,19 @@ impl Ending {
     }
 }
 
+/// Each row's logits, with its next state.
+pub(crate) fn answers<'a>(
+    logits: &'a [f32],
+    actions: usize,
+    states: &'a [f32],
+) -> impl Iterator<Item = (&'a [f32], &'a [f32])> {
+    let state_len = states.len().checked_div(logits.len() / actions).unwrap_or(0);
+    logits
+        .chunks(actions)
+        .enumerate()
+        .map(move |(row, logits)| (logits, &states[row * state_len..][..state_len]))
+}
+
 /// What is wrong with these scores as an answer, if anything.
 #[inline]
 pub(crate) fn check_scores(
@@ -130,9 +150,8 @@ fn fault_of_scores(
             "the policy `{name}` has {actions} actions, and the answer has {given}. Give one score for each action"
         );
     }
-    parts.scenario.slots[place]
-        .unsound_scores(&policy.features, observation, scores)
-        .unwrap_or_default()
+    let newest = &observation[observation.len() - policy.features.len()..];
+    parts.scenario.slots[place].unsound_scores(&policy.features, newest, scores).unwrap_or_default()
 }
 
 /// The same for a press. `is_needed` is none for a bout that a bot plays.

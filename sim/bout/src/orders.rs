@@ -11,6 +11,8 @@ use sparring_policy::{MAX_ACTIONS, MAX_FEATURES, Model, PolicyError, Scorer, sof
 use sparring_scenario::{Guide, Orders, PlayerModel, Slot};
 
 use crate::encounter::Parts;
+use crate::pupil::Pupil;
+use crate::recall::Recall;
 use crate::{Error, scripts};
 
 /// Threads beyond this many share scorers, which is slower and gives the same scores.
@@ -22,14 +24,22 @@ pub(crate) fn follow(
     parts: &Parts,
     orders: &Orders,
     person: &mut Player,
+    pupil: Option<&mut Pupil>,
     rules: &Rules,
     state: &State,
 ) -> Result<Command, Error> {
-    person.follow(rules, state, &orders.repertoire, |player| decide(parts, &orders.guide, player))
+    person.follow(rules, state, &orders.repertoire, |player| {
+        decide(parts, &orders.guide, pupil, player)
+    })
 }
 
 #[inline]
-fn decide(parts: &Parts, guide: &Guide, player: &mut Perception<'_>) -> Result<(), Error> {
+fn decide(
+    parts: &Parts,
+    guide: &Guide,
+    pupil: Option<&mut Pupil>,
+    player: &mut Perception<'_>,
+) -> Result<(), Error> {
     match guide {
         Guide::Rules(rules) => {
             rules.decide(player);
@@ -40,7 +50,7 @@ fn decide(parts: &Parts, guide: &Guide, player: &mut Perception<'_>) -> Result<(
         }
         Guide::Model(model) => {
             let loaded = parts.player_models.iter().find(|it| it.slot.is_same_as(&model.slot));
-            ask_model(model, loaded.expect("each player's model is loaded"), player)
+            ask_model(model, loaded.expect("each player's model is loaded"), pupil, player)
         }
     }
 }
@@ -67,6 +77,7 @@ impl LoadedModel {
         &self,
         observation: &[f32],
         legal: u64,
+        state: &mut [f32],
         logits: &mut [f32],
     ) -> Result<(), PolicyError> {
         static THREADS: AtomicUsize = AtomicUsize::new(0);
@@ -79,13 +90,14 @@ impl LoadedModel {
             Some(scorer) => scorer,
             None => self.model.scorer()?,
         };
-        seat.insert(scorer).score(observation, &[legal], logits)
+        seat.insert(scorer).score_with_state(observation, &[legal], state, logits)
     }
 }
 
 fn ask_model(
     model: &PlayerModel,
     loaded: &LoadedModel,
+    pupil: Option<&mut Pupil>,
     player: &mut Perception<'_>,
 ) -> Result<(), Error> {
     let mut legal = 0_u64;
@@ -103,7 +115,20 @@ fn ask_model(
         let value = feature.value.perceived_by(player) * feature.scale + feature.offset;
         *number = value.clamp(feature.low, feature.high) as f32;
     }
-    loaded.score(observation, legal, logits)?;
+    let mut recall = model.slot.has_memory().then(|| recall_of(&model.slot, player, observation));
+    let (row, state) =
+        recall.as_mut().map_or((&*observation, &mut [][..]), |it| (&it.history, &mut it.state));
+    match pupil {
+        None => loaded.score(row, legal, state, logits)?,
+        Some(pupil) if pupil.scores.is_empty() => {
+            (pupil.observation, pupil.legal, pupil.is_asking) = (row.into(), legal, true);
+            return Ok(());
+        }
+        Some(pupil) => logits.copy_from_slice(&pupil.scores),
+    }
+    if let Some(Recall { history, state }) = recall {
+        *player.numbers_mut() = history.into_iter().chain(state).map(f64::from).collect();
+    }
     if let Some(message) = model.slot.unsound_scores(&model.features, observation, logits) {
         return Err(Error::input(message));
     }
@@ -116,6 +141,15 @@ fn ask_model(
         player.attempt(model.actions[place].instruction);
     }
     Ok(())
+}
+
+/// A player keeps its model's memory as its numbers, which go with it from one target to the next.
+fn recall_of(slot: &Slot, player: &mut Perception<'_>, observation: &[f32]) -> Recall {
+    let mut recall = Recall::new(slot);
+    let cells = recall.history.iter_mut().chain(&mut recall.state);
+    cells.zip(&*player.numbers_mut()).for_each(|(cell, number)| *cell = *number as f32);
+    recall.see(observation);
+    recall
 }
 
 /// None if the model rules out every action that is legal.

@@ -14,6 +14,8 @@ use crate::encounter::Parts;
 use crate::need::{check_press, check_scores};
 use crate::observer::Lap;
 use crate::player::Player;
+use crate::pupil::{self, Pupil};
+use crate::recall::Recall;
 use crate::scripts::ThreadScripts;
 use crate::{Ending, Error, Need, Observer, Request, View, orders, practice};
 
@@ -51,6 +53,9 @@ pub(crate) struct Own {
     observation: Vec<f32>,
     legal: u64,
     logits: Vec<f32>,
+    /// One for each policy, or none if no model has a memory.
+    recalls: Vec<Recall>,
+    pub pupil: Option<Box<Pupil>>,
     failure: Option<Error>,
 }
 
@@ -105,6 +110,8 @@ impl<'a> Play<'a> {
             observation: room(|policy| policy.features.len()),
             legal: u64::MAX,
             logits: room(|policy| policy.actions.len()),
+            recalls: Recall::all(&parts.scenario.slots, 1),
+            pupil: None,
             failure: None,
         };
         let orders = parts.scenario.bots[bot].mind.orders();
@@ -188,7 +195,10 @@ impl<'a> Play<'a> {
     fn ask<O: Observer>(&mut self, place: usize, observer: &mut O) {
         let (own, policy) = (&mut self.own, &self.parts.scenario.behaviour.policies[place]);
         self.enemy.observe(policy, &own.state, &mut own.observation[..policy.features.len()]);
-        own.legal = if self.parts.models[place].wants_masks() {
+        if let Some(recall) = own.recalls.get_mut(place) {
+            recall.see(&own.observation[..policy.features.len()]);
+        }
+        own.legal = if self.parts.wants_masks(place) {
             self.enemy.legal_actions(place, &own.state)
         } else {
             u64::MAX
@@ -209,8 +219,12 @@ impl<'a> Play<'a> {
         if tick >= own.player_tick {
             let command = match (self.orders, &mut self.player) {
                 (Some(orders), Player::Person(person)) => {
-                    match orders::follow(self.parts, orders, person, rules, &own.state) {
-                        Ok(command) => command,
+                    let follow = |person: &mut _, pupil: Option<&mut Pupil>| {
+                        orders::follow(self.parts, orders, person, pupil, rules, &own.state)
+                    };
+                    match pupil::think(own.pupil.as_deref_mut(), person, follow) {
+                        Ok(Some(command)) => command,
+                        Ok(None) => return false,
                         Err(cause) => {
                             // The next call to `think` reports it.
                             self.own.failure = Some(self.fault(&cause).caused_by(&cause));
@@ -266,8 +280,11 @@ impl<'a> Play<'a> {
     #[inline]
     pub fn request(&self) -> Request<'_> {
         let (own, policy) = (&self.own, &self.parts.scenario.behaviour.policies[self.own.policy]);
-        let observation = &own.observation[..policy.features.len()];
-        Request { place: own.policy, policy, observation, legal: own.legal }
+        let (observation, state) = match own.recalls.get(own.policy) {
+            Some(Recall { history, state }) => (&history[..], &state[..]),
+            None => (&own.observation[..policy.features.len()], &[][..]),
+        };
+        Request { place: own.policy, policy, observation, legal: own.legal, state }
     }
 
     /// The place of the policy whose scores are needed, if any are.
@@ -276,9 +293,13 @@ impl<'a> Play<'a> {
         (self.own.point == Point::Asked).then_some(self.own.policy)
     }
 
-    pub fn answer(&mut self, scores: &[f32]) -> Result<(), Error> {
+    /// An empty `state` leaves the model's as it is.
+    pub fn answer(&mut self, scores: &[f32], state: &[f32]) -> Result<(), Error> {
         check_scores(self.parts, self.request(), scores).map_err(|it| self.fault(it))?;
         self.own.logits[..scores.len()].copy_from_slice(scores);
+        if !state.is_empty() {
+            self.own.recalls[self.own.policy].state.copy_from_slice(state);
+        }
         self.own.point = Point::Answered;
         Ok(())
     }
@@ -287,8 +308,13 @@ impl<'a> Play<'a> {
     pub fn answer_by(&mut self, scorer: &mut dyn Scorer) -> Result<(), Error> {
         let policy = &self.parts.scenario.behaviour.policies[self.own.policy];
         let (own, actions) = (&mut self.own, policy.actions.len());
-        let observation = &own.observation[..policy.features.len()];
-        scorer.score(observation, &[own.legal], &mut own.logits[..actions])?;
+        let (legal, logits) = (&[own.legal], &mut own.logits[..actions]);
+        match own.recalls.get_mut(own.policy) {
+            Some(Recall { history, state }) => {
+                scorer.score_with_state(history, legal, state, logits)?
+            }
+            None => scorer.score(&own.observation[..policy.features.len()], legal, logits)?,
+        }
         check_scores(self.parts, self.request(), &self.own.logits[..actions])
             .map_err(|it| self.fault(it))?;
         self.own.point = Point::Answered;

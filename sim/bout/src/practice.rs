@@ -108,11 +108,11 @@ impl Career {
                 }
             }
             for (desk, queue) in desks.iter_mut().zip(&mut queues) {
-                for (logits, lane) in desk.score()?.zip(queue.drain(..)) {
+                for ((logits, state), lane) in desk.score()?.zip(queue.drain(..)) {
                     lanes[lane]
                         .as_mut()
                         .expect("a bout that asked is in its lane")
-                        .answer(logits)?;
+                        .answer_with_state(logits, state)?;
                 }
             }
         }

@@ -19,6 +19,8 @@ use crate::people::People;
 pub use crate::people::{DUELS_PER_PERSON, PEOPLE_AT_ONCE, person_of, practise_together};
 use crate::player::Player;
 pub use crate::practice::Career;
+pub use crate::pupil::Pupil;
+pub use crate::recall::Recall;
 use crate::{Bout, Encounter, Ending, Error, Key, Observer, Request, scripts};
 
 #[inline]
@@ -86,6 +88,19 @@ pub fn is_over(bout: &Bout) -> bool {
 /// How a group's fight ended. None for a duel, and while it goes on.
 pub fn group_ending(bout: &Bout) -> Option<Ending> {
     if let Fight::Group(play) = bout.fight() { play.ending() } else { None }
+}
+
+/// The seat of the enemy whose policy is being asked. A duel's enemy has seat 1.
+pub fn asking_seat(bout: &Bout) -> usize {
+    if let Fight::Group(play) = bout.fight() { play.asking_seat().unwrap_or(1) } else { 1 }
+}
+
+/// The first call puts the caller in the place of the player's model. Each question to that model
+/// then stops the bout with a [`Need::Player`](crate::Need::Player), until the pupil has its scores.
+pub fn pupil(bout: &mut Bout) -> &mut Pupil {
+    bout.cell.with_dependent_mut(
+        |_, fight| either!(fight, play => &mut **play.own.pupil.get_or_insert_default()),
+    )
 }
 
 /// What happened on a duel's last tick.

@@ -198,9 +198,9 @@ impl<'a> Worker<'a> {
                 }
             }
             for (desk, queue) in self.desks.iter_mut().zip(&mut queues) {
-                for (logits, lane) in desk.score()?.zip(queue.drain(..)) {
+                for ((logits, state), lane) in desk.score()?.zip(queue.drain(..)) {
                     let duel = lanes[lane].as_mut();
-                    duel.expect("a duel that asked is still in its lane").answer(logits)?;
+                    duel.expect("a duel that asked is still in its lane").answer(logits, state)?;
                 }
             }
         }

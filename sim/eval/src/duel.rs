@@ -56,10 +56,11 @@ pub(crate) struct Loan<'a, O, J> {
 }
 
 /// A measured duel.
-pub(crate) struct Duel<'a> {
+pub struct Duel<'a> {
     bot: usize,
     number: u64,
-    bout: Bout,
+    /// Only the duel may advance it.
+    pub bout: Bout,
     meter: Meter<'a>,
 }
 
@@ -104,7 +105,7 @@ impl<'a> Duel<'a> {
 
     /// Plays until the enemy asks a policy, or until the duel is over.
     #[inline]
-    pub fn advance<O: Observer>(
+    pub(crate) fn advance<O: Observer>(
         &mut self,
         loan: &mut Loan<'_, O, impl Judge<O>>,
     ) -> Result<Option<Request<'_>>, Error> {
@@ -120,9 +121,27 @@ impl<'a> Duel<'a> {
         }
     }
 
-    /// Hands the enemy its policy's scores.
-    pub fn answer(&mut self, logits: &[f32]) -> Result<(), Error> {
-        Ok(self.bout.answer(logits)?)
+    /// Plays until anything is needed, for a caller that meets every need itself.
+    #[inline]
+    pub fn play_on<O: Observer>(
+        &mut self,
+        tally: &mut Tally,
+        trial_events: &mut Events,
+        observer: &mut O,
+    ) -> Result<Need<'_>, Error> {
+        let judged = |_: &mut O, _: &Case<'_>, _| {};
+        let loan = &mut Loan { tally, trial_events, observer, judged };
+        Ok(self.bout.advance(&mut Measuring { meter: &mut self.meter, loan })?)
+    }
+
+    /// What has been counted so far. A stunlock chain is counted when it ends.
+    pub fn counters(&self) -> &Counters {
+        &self.meter.collector.counters
+    }
+
+    /// Hands the enemy its policy's scores, and its next state.
+    pub(crate) fn answer(&mut self, logits: &[f32], state: &[f32]) -> Result<(), Error> {
+        Ok(self.bout.answer_with_state(logits, state)?)
     }
 
     /// Has the desk of the policy that was asked answer at once.

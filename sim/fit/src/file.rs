@@ -8,44 +8,71 @@ use sparring_eval::Error;
 use sparring_gate::figures::counted;
 use sparring_sweep::Overlay;
 
-use crate::player::Fitted;
+use crate::makeup::Makeup;
+use crate::player::{Fitted, Subject};
 use crate::trials::Bench;
 
 /// How the file begins, which tells it from one that somebody wrote.
 const OPENING: &str = "# Written by `sparring fit`.";
 
-/// The TOML for the file `out`, and the name that each bot has in it. `path` is the scenario's.
+/// The name that each player's bot will have. Fails if the file at `out` has a bot that would be lost.
+pub fn names(bench: &Bench<'_>, subjects: &[Subject], out: &Path) -> Result<Vec<String>, Error> {
+    let mut names: Vec<String> = Vec::new();
+    for it in subjects {
+        let name = name_for(bench, it, &names)?;
+        names.push(name);
+    }
+    let earlier = if out.is_file() {
+        std::fs::read_to_string(out).unwrap_or_default()
+    } else {
+        String::new()
+    };
+    let bots =
+        earlier.lines().filter_map(|line| line.trim().strip_prefix("[bots.")?.strip_suffix(']'));
+    let lost = Vec::from_iter(
+        bots.map(|it| it.trim_matches('"')).filter(|it| names.iter().all(|name| name != it)),
+    );
+    if lost.is_empty() {
+        return Ok(names);
+    }
+    let (out, lost) = (out.display(), lost.join("`, `"));
+    Err(Error::Input(format!(
+        "{out} has `{lost}`, which would be lost. Give their logs too, or another --out"
+    )))
+}
+
+/// The TOML for the file `out`, in which the bots have these names. `path` is the scenario's.
 pub fn text(
     bench: &Bench<'_>,
     path: &Path,
     fitted: &[Fitted],
+    names: &[String],
     out: &Path,
-) -> Result<(String, Vec<String>), Error> {
-    let mut names: Vec<String> = Vec::new();
-    for it in fitted {
-        let name = name_for(bench, it, &names)?;
-        names.push(name);
-    }
+) -> Result<String, Error> {
     let bots = names.iter().zip(fitted).map(|(name, it)| (name.clone(), &*it.build, &it.makeup));
     let scenario = &bench.with_bots(bots)?;
     let folder = Path::new(".")
         .join(out.parent().filter(|_| !out.exists() || out.is_file()).unwrap_or("".as_ref()));
     let overlay = Overlay { path, scenario, overrides: bench.overrides, out: &folder };
     let mut keys = overlay.keys()?;
-    keys["run"]["bots"] = Value::from(names.clone());
+    keys["run"]["bots"] = Value::from(names);
     let tables = String::from_iter(names.iter().zip(fitted).map(|(name, it)| table(name, it)));
     let text = overlay.text(&keys, &tables)?;
-    Ok((format!("{OPENING} Each bot is a model of one player, made from a log.\n{text}"), names))
+    Ok(format!("{OPENING} Each bot is a model of one player, made from a log.\n{text}"))
 }
 
 /// The log's name, as near as a bot can have it. A bot of the scenario's that has keys beyond the
 /// fitted ones would pass them on, so its name is not taken.
-fn name_for(bench: &Bench<'_>, fitted: &Fitted, taken: &[String]) -> Result<String, Error> {
+fn name_for(bench: &Bench<'_>, subject: &Subject, taken: &[String]) -> Result<String, Error> {
     let is_allowed = |letter: char| letter.is_alphanumeric() || "_- ".contains(letter);
-    let name = fitted.name.replace(|letter| !is_allowed(letter), "_");
+    let name = subject.name.replace(|letter| !is_allowed(letter), "_");
     let name = if name.starts_with('-') { format!("_{name}") } else { name };
     let keys_under = |name: &str| {
-        let mut scenario = bench.with_bots([(name.to_owned(), &*fitted.build, &fitted.makeup)])?;
+        let mut scenario = bench.with_bots([(
+            name.to_owned(),
+            &*subject.build,
+            &Makeup::drawn(&Default::default()),
+        )])?;
         Ok::<_, Error>(scenario.resolved["bots"][name].take())
     };
     let own = keys_under("_fitted")?;
@@ -55,7 +82,7 @@ fn name_for(bench: &Bench<'_>, fitted: &Fitted, taken: &[String]) -> Result<Stri
     free.find(|it| keys_under(it).is_ok_and(|keys| keys == own)).ok_or_else(|| {
         Error::Input(format!(
             "`{}` cannot be the name of a bot. Give it another in the log",
-            fitted.name
+            subject.name
         ))
     })
 }

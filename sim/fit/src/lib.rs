@@ -19,7 +19,7 @@ mod trials;
 mod words;
 
 pub use comparison::{Comparison, Figure};
-pub use file::text;
+pub use file::{names, text};
 pub use makeup::{Makeup, Trait};
 pub use player::{Fitted, Subject};
 pub use sameness::subjects;

@@ -2,7 +2,7 @@
 
 // Keys go by their place on the keyboard, and buttons by the standard gamepad's numbers.
 const PAD_NAMES = ["A", "B", "X", "Y", "LB", "RB", "LT", "RT", "Back", "Start", "L3", "R3", "↑", "↓", "←", "→"];
-const KEY_NAMES = { ArrowUp: "↑", ArrowDown: "↓", ArrowLeft: "←", ArrowRight: "→", Escape: "Esc", ShiftLeft: "Shift", ShiftRight: "Right Shift" };
+const KEY_NAMES = { ArrowUp: "↑", ArrowDown: "↓", ArrowLeft: "←", ArrowRight: "→", ControlLeft: "Ctrl", AltLeft: "Alt", ShiftLeft: "Shift", ShiftRight: "Right Shift" };
 const USUAL = {
   attack: [["KeyJ", 5], ["KeyK", 7]],
   dodge: [["Space", 1]],
@@ -101,7 +101,7 @@ function askFor(control) {
 function rebind(change) {
   const [stored, part] = [storedBindings(), "pad" in change ? "pad" : "key"];
   const old = Object.fromEntries(Object.keys(change).map((it) => [it, asking[it] ?? null]));
-  const mayShare = (other) => [asking, other].every((it) => "move" in it) && [asking, other].some((it) => it.kind === "opening");
+  const mayShare = (other) => [asking, other].every((it) => ["attack", "opening"].includes(it.kind)) && [asking, other].some((it) => it.kind === "opening");
   const follows = (other) => other.kind === "opening" && asking.kind === "attack" && other[part] === asking[part];
   for (const control of controls) {
     const clashes = control[part] === change[part] && !mayShare(control);
@@ -110,10 +110,12 @@ function rebind(change) {
   }
   localStorage.setItem(STORED, JSON.stringify(stored));
   layOutControls();
+  showBanner();
 }
 
 byId("reset").onclick = () => {
   localStorage.removeItem(STORED);
   byId("reset").blur();
   layOutControls();
+  showBanner();
 };

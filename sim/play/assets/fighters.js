@@ -97,15 +97,15 @@ function wordsFor({ what, amount }) {
 }
 
 function drawLabels(scene, now) {
-  const player = scene.fighters[0];
+  const [player, isGroup] = [scene.fighters[0], view.setting.seats.length > 2];
   for (const fighter of scene.fighters.slice(1)) {
     const { radius_cm, role } = view.setting.seats[fighter.seat];
     const text = DAZED[fighter.pose] ?? (role === "enemy" && fighter.pose !== "spent" && fighter.move?.replaceAll("_", " "));
     // The name goes on the side away from the player, so that it hides neither.
     const side = fighter.y < player.y - radius_cm ? -1 : 1;
     const place = onScreen(fighter, side * radius_cm);
-    const inView = { x: clamp(place.x, 60, view.width - 60), y: clamp(place.y - side * 30, 20, view.height - 20) };
-    if (text) write(text, inView, { size: 19, colour: colourOf(fighter) });
+    const inView = { x: clamp(place.x, 60, view.width - 60), y: clamp(place.y - side * (isGroup && side < 0 ? 16 : 28), 20, view.height - 20) };
+    if (text) write(text, inView, { size: isGroup ? 15 : 19, colour: colourOf(fighter) });
   }
   for (const effect of view.effects) {
     const [share, isOwn] = [(now - effect.at) / EFFECT_MS, effect.seat === 0];

@@ -9,7 +9,7 @@ const session = { state: "connecting", serial: 0, number: 0, timer: null, afterm
 
 function showBanner() {
   const [go, again] = view.setting ? ["pause", "retry"].map(nameOfKeyFor) : [];
-  const start = showsPad ? go : `${go} or Enter`;
+  const start = showsPad || boundTo("key", "Enter").length ? go : `${go} or Enter`;
   const [headline, hint] = {
     connecting: ["sparring", "Connecting…"],
     ready: [`${view.setting?.scenario}: try ${session.number}`, `Press ${start} to start.`],

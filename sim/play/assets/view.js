@@ -3,7 +3,7 @@
 // Enough ticks to draw between, however far a press has run ahead of the clock.
 const KEPT_FRAMES = 32;
 const EFFECT_MS = 800;
-// The least ground on screen from top to bottom, and the room kept round the player and its target.
+// The least ground on screen from top to bottom, and the room kept round the fighters.
 const LEAST_VIEW_CM = { duel: 950, group: 1250 };
 const MARGIN_CM = 520;
 const CAMERA_LAG_MS = 260;
@@ -70,11 +70,15 @@ function sceneAt(clock) {
 }
 
 function followFight(scene, elapsedMs) {
-  const [player, target] = [0, scene.target].map((seat) => scene.fighters.find((it) => it.seat === seat) ?? scene.fighters[0]);
+  // Every enemy that the player can see is on screen, since a bot would see its cue.
+  const isFramed = (it) => it.seat === 0 || (view.setting.seats[it.seat].role === "enemy" && it.pose !== "dead");
   const least = LEAST_VIEW_CM[view.setting.seats.length > 2 ? "group" : "duel"];
-  const fit = (pixels, from, to) => pixels / Math.max(least, Math.abs(to - from) + MARGIN_CM);
-  const scale = Math.min(fit(view.width, player.x, target.x), fit(view.height, player.y, target.y));
-  const wanted = { x: (player.x + target.x) / 2, y: (player.y + target.y) / 2, scale };
+  const [[x, across], [y, up]] = [["x", view.width], ["y", view.height]].map(([axis, pixels]) => {
+    const places = scene.fighters.filter(isFramed).map((it) => it[axis]);
+    const [low, high] = [Math.min(...places), Math.max(...places)];
+    return [(low + high) / 2, pixels / Math.max(least, high - low + MARGIN_CM)];
+  });
+  const wanted = { x, y, scale: Math.min(across, up) };
   const share = view.camera ? 1 - Math.exp(-elapsedMs / CAMERA_LAG_MS) : 1;
   view.camera = Object.fromEntries(Object.entries(wanted).map(([key, value]) => [key, mix(view.camera?.[key] ?? value, value, share)]));
 }

@@ -1,15 +1,47 @@
 //! A copy of each version of the scenario, so that a try replays however the files change later.
 
-use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
 
 use sparring_eval::Error;
 use sparring_scenario::{Overrides, Scenario, Source};
 use sparring_sweep::Overlay;
+use walkdir::WalkDir;
 
 pub(crate) const FIGHTS: &str = "fights";
 
-/// Keeps a copy in the playtest's folder unless there is one, and gives its top file from there.
+/// Paths are from the playtest's folder.
+pub(crate) struct KeptCopy {
+    pub top: String,
+    /// Each folder, and each file with its bytes.
+    entries: Vec<(PathBuf, Option<Vec<u8>>)>,
+}
+
+impl KeptCopy {
+    fn read(out: &Path, folder: &Path, top: String) -> Result<Self, Error> {
+        let read = |entry: walkdir::Result<walkdir::DirEntry>| {
+            let path = entry?.into_path();
+            let bytes = path.is_file().then(|| fs::read(&path)).transpose()?;
+            Ok((path.strip_prefix(out).unwrap_or(&path).to_owned(), bytes))
+        };
+        let entries = WalkDir::new(folder).into_iter().map(read).collect::<io::Result<_>>();
+        Ok(Self { top, entries: entries.map_err(|cause| Error::writing(folder, cause))? })
+    }
+
+    /// Writes whatever of it is gone, as when a person clears the folder after a few warm-ups.
+    pub fn put_back(&self, out: &Path) -> Result<(), Error> {
+        for (path, bytes) in
+            self.entries.iter().map(|it| (out.join(&it.0), &it.1)).filter(|it| !it.0.exists())
+        {
+            let written =
+                bytes.as_ref().map_or_else(|| fs::create_dir_all(&path), |it| fs::write(&path, it));
+            written.map_err(|cause| Error::writing(&path, cause))?;
+        }
+        Ok(())
+    }
+}
+
+/// Keeps a copy in the playtest's folder, unless there is one.
 /// `scenario` is what the file at the absolute `path` gave under `overrides`.
 pub(crate) fn keep(
     out: &Path,
@@ -17,7 +49,7 @@ pub(crate) fn keep(
     overrides: &Overrides,
     scenario: &Scenario,
     build: usize,
-) -> Result<String, Error> {
+) -> Result<KeptCopy, Error> {
     let (fingerprint, top) = (scenario.fingerprint(build), format!("{}.toml", scenario.name));
     let plain = Overrides { sets: Vec::new(), models: Vec::new(), ..overrides.clone() };
     // Two versions share a fingerprint if only their bots or thresholds differ.
@@ -33,7 +65,7 @@ pub(crate) fn keep(
         {
             continue;
         }
-        return Ok(format!("{name}/{top}"));
+        return KeptCopy::read(out, &folder, format!("{name}/{top}"));
     }
     unreachable!("some name is free")
 }

@@ -9,7 +9,7 @@ use sparring_eval::{Contest, Error};
 use sparring_policy::EngineChoice;
 use sparring_scenario::{Contender, Overrides, Scenario, Source};
 
-use crate::copy;
+use crate::copy::{self, KeptCopy};
 use crate::person::{build_named, for_a_person};
 use crate::record::Record;
 use crate::setting::Setting;
@@ -36,14 +36,14 @@ pub(crate) struct Fight {
     pub setting: Setting,
     pub tiers: Results,
     pub record: RefCell<Record>,
-    /// The top file of its copy, from the playtest's folder.
-    pub copy: String,
+    pub copy: KeptCopy,
 }
 
 impl Setup {
     pub(crate) fn compile(&self) -> Result<Scenario, Error> {
-        let scenario = Source::read(&self.scenario)?.compile(&self.overrides)?;
+        let mut scenario = Source::read(&self.scenario)?.compile(&self.overrides)?;
         build_named(&scenario, self.build.as_deref())?;
+        self.build.iter().for_each(|build| scenario.count_as_played(build));
         Ok(scenario)
     }
 }
@@ -75,7 +75,7 @@ impl Fight {
 
         let copy = copy::keep(&setup.out, &path, &setup.overrides, &scenario, build)?;
         let contest = for_a_person(scenario, &setup.name, build, setup.engine)?;
-        let record = Record::of(&contest, &copy, earlier).into();
+        let record = Record::of(&contest, &copy.top, earlier).into();
         Ok(Self { setting: Setting::of(&contest), contest, tiers, record, copy })
     }
 }

@@ -41,8 +41,8 @@ pub struct Host<'a> {
     given_up: u64,
     tab: Option<(u64, UnboundedSender<String>)>,
     aftermath: Option<Aftermath>,
-    /// Tries that ended and could not be written, each with the contest that plays it again.
-    unsaved: Vec<(Try, Contest)>,
+    /// Tries that ended and could not be written, each with the version that it was played on.
+    unsaved: Vec<(Try, Rc<Fight>)>,
     mistake: Option<String>,
     failure: Option<String>,
     save_failure: Option<String>,
@@ -56,8 +56,8 @@ impl<'a> Host<'a> {
         let (watch, mut warnings) = (Watch::of(scenario.files.clone()), scenario.warnings);
         let playtest = Playtest::open(&setup.out, &scenario.files, &mut warnings)?;
         warnings.into_iter().map(News::Warning).for_each(tell);
-        let number;
-        (setup.name, number) = playtest.next_of(&setup.name);
+        let (number, given_up);
+        (setup.name, number, given_up) = playtest.next_of(&setup.name);
         let fight = Rc::new(Fight::load(&setup, &playtest.tries)?);
         let live = Live::new(Rc::clone(&fight), number)?;
         let (tab, aftermath, unsaved, mistake, failure, save_failure) = Default::default();
@@ -69,7 +69,7 @@ impl<'a> Host<'a> {
             watch,
             live,
             serial: 0,
-            given_up: 0,
+            given_up,
             tab,
             aftermath,
             unsaved,
@@ -91,7 +91,10 @@ impl<'a> Host<'a> {
                     FromPage::Retry => self.retry(),
                 },
                 Ok(Call::Closed(tab)) if is_ours(tab) => self.tab = None,
-                Ok(Call::Stop) | Err(RecvTimeoutError::Disconnected) => return self.save(),
+                Ok(Call::Stop) | Err(RecvTimeoutError::Disconnected) => {
+                    self.give_up();
+                    return self.save();
+                }
                 Ok(_) => {}
                 Err(RecvTimeoutError::Timeout) => {
                     if self.reload() && self.live.tick() == 0 {
@@ -152,11 +155,19 @@ impl<'a> Host<'a> {
         is_new
     }
 
+    /// Counts the try, if it is under way.
+    fn give_up(&mut self) {
+        if self.live.tick() > 0 && self.live.outcome.is_none() && self.failure.is_none() {
+            self.given_up += 1;
+            let noted = self.playtest.note_given_up(&self.setup.name, self.live.number);
+            noted.unwrap_or_else(|error| (self.tell)(News::Warning(error.to_string())));
+        }
+    }
+
     fn retry(&mut self) {
         self.reload();
+        self.give_up();
         let has_begun = self.live.tick() > 0;
-        self.given_up +=
-            u64::from(has_begun && self.live.outcome.is_none() && self.failure.is_none());
         self.begin(self.live.number + u64::from(has_begun), true);
     }
 
@@ -197,7 +208,7 @@ impl<'a> Host<'a> {
         };
         self.given_up = 0;
         let contest = ended.on(&self.live.fight.contest)?;
-        self.unsaved.push((ended.clone(), contest.clone()));
+        self.unsaved.push((ended.clone(), Rc::clone(&self.live.fight)));
         self.save_failure = self.save().err().map(|error| {
             (self.tell)(News::Warning(error.to_string()));
             format!("A try could not be saved. It is kept, and tried again after the next one and at Ctrl-C.\n{error}")
@@ -212,8 +223,12 @@ impl<'a> Host<'a> {
     }
 
     fn save(&mut self) -> Result<(), Error> {
-        self.unsaved.iter().try_for_each(|(it, _)| self.playtest.write(it))?;
-        while let Some((it, contest)) = self.unsaved.first() {
+        for (it, fight) in &self.unsaved {
+            self.playtest.write(it)?;
+            fight.copy.put_back(&self.setup.out)?;
+        }
+        while let Some((it, fight)) = self.unsaved.first() {
+            let contest = &it.on(&fight.contest)?;
             self.playtest.log(&it.events(contest)?)?;
             let (seconds, path) = (
                 f64::from(it.ticks) / f64::from(contest.scenario.tick_hz),

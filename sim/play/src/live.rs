@@ -70,7 +70,7 @@ impl Live {
             smoothness: self.stopwatch.read(f64::from(ticks) / f64::from(contest.scenario.tick_hz)),
             inputs: &self.inputs,
         };
-        Some(Try::of(contest, copy, ended))
+        Some(Try::of(contest, &copy.top, ended))
     }
 
     /// What the page needs to show it, as JSON.

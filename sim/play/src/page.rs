@@ -28,7 +28,7 @@ const COLUMNS: [(&str, &str, Show); 5] = [
     ("wins", "player_win_rate", SHARE),
     ("length", "duel_seconds", |it| format!("{it:.0} s")),
     ("damage taken", "player_damage_taken", |it| number(it.round())),
-    ("attacks that hit", "enemy_hit_rate", SHARE),
+    ("enemy's hit rate", "enemy_hit_rate", SHARE),
     ("cheap damage", "cheap_damage_share", SHARE),
 ];
 
@@ -46,10 +46,10 @@ pub(crate) fn shell() -> String {
             }
             body data-state="connecting" {
                 main {
+                    div #notices role="alert" {}
                     div #stage {
                         canvas #arena role="img" aria-label="The fight from above" {}
                         div #banner role="status" { div { h1 #headline {} p #hint {} div #figures {} } }
-                        div #notices role="alert" {}
                     }
                     footer {
                         div #controls {}

@@ -14,6 +14,9 @@ use sparring_eval::output::{Contents, Draft, Folder, PLAYTEST_LOG, Product, chec
 use crate::stored::Try;
 
 const TRIES: &str = "tries";
+const ENDED: &str = ".json";
+/// An empty file, which counts a try that was given up.
+const GIVEN_UP: &str = ".given-up";
 
 pub(crate) struct Playtest {
     folder: Folder,
@@ -21,13 +24,14 @@ pub(crate) struct Playtest {
     pub tries: Vec<Try>,
 }
 
-/// The player, number and path of each file in a playtest's folder that is named as a try, in order.
-fn listed(folder: &Path) -> Vec<(String, u64, PathBuf)> {
+/// The player, number and path of each file in a playtest's folder that is named as a try
+/// with this ending, in order.
+fn listed(folder: &Path, ending: &str) -> Vec<(String, u64, PathBuf)> {
     let paths =
         fs::read_dir(folder.join(TRIES)).into_iter().flatten().flatten().map(|it| it.path());
     let mut found = Vec::from_iter(paths.filter_map(|path| {
         let (player, number) =
-            path.file_name()?.to_str()?.strip_suffix(".json")?.rsplit_once('-')?;
+            path.file_name()?.to_str()?.strip_suffix(ending)?.rsplit_once('-')?;
         Some((player.to_owned(), number.parse::<u32>().ok()?.into(), path))
     }));
     found.sort();
@@ -45,7 +49,7 @@ pub fn find_try(
     player: Option<&str>,
     number: Option<u64>,
 ) -> Result<Option<PathBuf>, Error> {
-    let all = listed(folder);
+    let all = listed(folder, ENDED);
     let Some(first) = all.first() else { return Ok(None) };
     let has_a_run = folder.join(sparring_eval::output::MANIFEST).exists();
     let name = player.unwrap_or(&first.0);
@@ -58,9 +62,12 @@ pub fn find_try(
     }
     let mut players = Vec::from_iter(all.iter().map(|it| &*it.0));
     players.dedup();
-    let cause = match (own.first(), own.last(), number) {
-        (Some(first), Some(last), Some(number)) => {
-            format!("`{name}` finished no try {number}. Give --duel from {} to {}", first.1, last.1)
+    let cause = match (own.last(), number) {
+        (Some(last), Some(number)) => {
+            format!(
+                "`{name}` finished no try {number}. Give --duel one that ended, such as {}",
+                last.1
+            )
         }
         _ => format!("`{name}` did not play in it. Give --bot one of {}", players.join(", ")),
     };
@@ -78,7 +85,7 @@ impl Playtest {
         let mut playtest =
             Self { folder: Folder::open(path, Contents::Playtest, inputs)?, tries: Vec::new() };
         let (logged, mut missing) = (playtest.logged()?, String::new());
-        for (.., file) in listed(path) {
+        for (.., file) in listed(path, ENDED) {
             let read = Try::read(&file).and_then(|it| {
                 if !logged.contains(&(it.player.clone(), it.duel)) {
                     missing += &it.events(&it.restore(&file)?)?;
@@ -96,14 +103,32 @@ impl Playtest {
         Ok(playtest)
     }
 
-    /// The name as the folder has it, if it differs only in letter case, and that player's next number.
-    pub fn next_of(&self, name: &str) -> (String, u64) {
-        let own = listed(self.folder.path()).into_iter().filter(|it| is_same_name(&it.0, name));
-        own.max_by_key(|it| it.1).map_or((name.into(), 1), |(name, last, _)| (name, last + 1))
+    /// The name as the folder has it, if it differs only in letter case. Then that player's next
+    /// number, and the tries that they have given up since the last that ended.
+    pub fn next_of(&self, name: &str) -> (String, u64, u64) {
+        let [ended, given_up] = [ENDED, GIVEN_UP].map(|ending| {
+            Vec::from_iter(
+                listed(self.folder.path(), ending)
+                    .into_iter()
+                    .filter(|it| is_same_name(&it.0, name)),
+            )
+        });
+        let last_ended = ended.iter().map(|it| it.1).max();
+        let since = given_up.iter().filter(|it| Some(it.1) > last_ended).count() as u64;
+        let last = ended.into_iter().chain(given_up).max_by_key(|it| it.1);
+        last.map_or((name.into(), 1, 0), |(name, last, _)| (name, last + 1, since))
+    }
+
+    fn path(&self, player: &str, number: u64, ending: &str) -> PathBuf {
+        self.folder.path().join(TRIES).join(format!("{player}-{number:04}{ending}"))
     }
 
     pub fn path_of(&self, it: &Try) -> PathBuf {
-        self.folder.path().join(TRIES).join(format!("{}-{:04}.json", it.player, it.duel))
+        self.path(&it.player, it.duel, ENDED)
+    }
+
+    pub fn note_given_up(&self, player: &str, number: u64) -> Result<(), Error> {
+        Draft::begin(&self.path(player, number, GIVEN_UP), Product::Try, &[])?.publish()
     }
 
     pub fn write(&self, it: &Try) -> Result<(), Error> {

@@ -6,6 +6,7 @@ use crate::head::scores_behind;
 use crate::onnx::index::Index;
 use crate::onnx::proto::Node;
 use crate::onnx::tensor::Element;
+use crate::state::{self, State, namesake};
 use crate::{Contract, ModelFile, Port};
 
 /// A batch fixed at export is filled with copies of one row, so its size is paid on every decision.
@@ -55,6 +56,7 @@ pub struct Binding {
     pub actions: usize,
     pub observation: Feed,
     pub masks: Option<Feed>,
+    pub states: Vec<State>,
     /// An output, or a value inside the graph.
     pub output: Port,
     /// Whether the graph can run only when cut down to what the scores need: they are inside it, or
@@ -69,6 +71,10 @@ struct Misfit {
 }
 
 impl Binding {
+    pub fn state_len(&self) -> usize {
+        self.states.iter().map(State::len).sum()
+    }
+
     /// The error gives every misfit at once, with what the model has and what was expected.
     pub fn new<'a>(
         file: &'a ModelFile,
@@ -85,14 +91,22 @@ impl Binding {
 
         let (masks, mut others): (Vec<_>, Vec<_>) =
             file.inputs().iter().partition(|input| MASK_INPUT_NAMES.contains(&input.name()));
+        let mut spare = others.clone();
         if others.iter().any(is_needed) {
             others.retain(is_needed);
         }
+        // A state may be as wide as the observation.
+        others.sort_by_key(|input| namesake(input, file).is_some());
         let observation =
             others.iter().find(|input| input.width() == Some(contract.features)).or(others.first());
-        let unfed =
-            others.iter().filter(|input| Some(input.name()) != observation.map(|fed| fed.name()));
-        let unfed = unfed.chain(masks.iter().skip(1)).copied().filter(is_needed);
+        spare.retain(|input| Some(input.name()) != observation.map(|fed| fed.name()));
+        let states = output.as_ref().map(|it| state::states(file, index, &spare, it.name()));
+        let (states, unfed) = match states {
+            Ok(Ok(states)) => (states, None),
+            Ok(Err(unfed)) => (Vec::new(), Some(unfed)),
+            Err(_) => (Vec::new(), spare.iter().copied().find(|it| namesake(it, file).is_none())),
+        };
+        let unfed = unfed.into_iter().chain(masks.iter().skip(1).copied().filter(is_needed));
 
         let mut misfits: Vec<_> = unfed.map(|input| unfed_input(input, file, &nodes)).collect();
         let observation =
@@ -114,9 +128,9 @@ impl Binding {
                 let Contract { features, actions, .. } = *contract;
                 let every_node = file.graph.nodes.iter().collect();
                 let needs_trimming = file.outputs().iter().all(|it| it.name() != output.name())
-                    || file.inputs().len() > 1 + usize::from(masks.is_some())
+                    || file.inputs().len() > 1 + usize::from(masks.is_some()) + states.len()
                     || find_operator(file, every_node, &SAMPLING_OPERATORS).is_some();
-                Ok(Self { features, actions, observation, masks, output, needs_trimming })
+                Ok(Self { features, actions, observation, masks, states, output, needs_trimming })
             }
             _ => Err(describe(file, contract, &misfits)),
         }
@@ -132,8 +146,8 @@ fn unfed_input<'a>(input: &Port, file: &'a ModelFile, nodes: &[&'a Node]) -> Mis
             ),
             None => format!("nothing can feed its input `{name}`"),
         },
-        fix: "Export it with one input for the whole observation, and at most `action_masks` beside that: \
-              no recurrent state",
+        fix: "Export it with one input for the whole observation. Beside that it may have `action_masks`, and \
+              states such as `h_in`, each with an output of its shape such as `h_out`, and only the batch size open",
     }
 }
 
@@ -165,7 +179,7 @@ fn observation_feed(port: Option<&Port>, contract: &Contract) -> Result<Feed, Mi
         let cause = format!("its input `{}` is not float16, float32 or float64", port.name());
         return Err(Misfit { cause, fix: "Export it with a float32 example input" });
     }
-    feed(port, contract.features, "features")
+    feed(port, contract.features, contract.history, "features")
 }
 
 fn mask_feed(port: &Port, contract: &Contract) -> Result<Feed, Misfit> {
@@ -176,10 +190,10 @@ fn mask_feed(port: &Port, contract: &Contract) -> Result<Feed, Misfit> {
         let cause = format!("its input `{}` has a type that cannot be fed", port.name());
         return Err(Misfit { cause, fix: "Export it with float32 or bool masks" });
     }
-    feed(port, contract.actions, "action masks")
+    feed(port, contract.actions, 1, "action masks")
 }
 
-fn feed(port: &Port, width: usize, what: &str) -> Result<Feed, Misfit> {
+fn feed(port: &Port, width: usize, history: usize, what: &str) -> Result<Feed, Misfit> {
     let (batch, row) = match port.shape() {
         None => (Batch::Dynamic, vec![None]),
         Some([first, row @ ..]) if !row.is_empty() => (
@@ -188,15 +202,23 @@ fn feed(port: &Port, width: usize, what: &str) -> Result<Feed, Misfit> {
         ),
         Some(row) => (Batch::Absent, row.iter().map(|dimension| dimension.fixed_size()).collect()),
     };
-    // An open last axis takes the row. Any other open axis, such as time, has one step.
+    // An open last axis takes the row. Any other open axis, such as time, has one step, or the history's.
+    let steps_axis = row.iter().position(Option::is_none).filter(|axis| axis + 1 < row.len());
     let size = |(axis, size): (usize, &Option<usize>)| {
-        size.unwrap_or(if axis + 1 == row.len() { width } else { 1 })
+        size.unwrap_or(match steps_axis {
+            Some(steps_axis) if steps_axis == axis => history,
+            Some(_) if axis + 1 == row.len() => width / history,
+            _ if axis + 1 == row.len() => width,
+            _ => 1,
+        })
     };
     let row_shape: Vec<usize> = row.iter().enumerate().map(size).collect();
     let found = row_shape.iter().fold(1_usize, |product, size| product.saturating_mul(*size));
     if found != width {
+        let stacked =
+            if history > 1 { format!(", as a history of {history}") } else { String::new() };
         return Err(Misfit {
-            cause: format!("it takes {found} {what}, but is given {width}"),
+            cause: format!("it takes {found} {what}, but is given {width}{stacked}"),
             fix: MATCH_COUNTS,
         });
     }
@@ -227,6 +249,14 @@ fn choose_output<'a>(
                 fix: NAME_ONE,
             });
         }
+    }
+    let is_state = |output: &&Port| {
+        file.inputs()
+            .iter()
+            .any(|it| namesake(it, file).is_some_and(|it| it.name() == output.name()))
+    };
+    if !candidates.iter().all(is_state) {
+        candidates.retain(|output| !is_state(output));
     }
     let behind =
         |output: &'a Port| scores_behind(index, output.name(), file.opset().unwrap_or_default());

@@ -21,6 +21,7 @@ pub struct ModelFile {
     external_files: Vec<PathBuf>,
     features: Option<Vec<String>>,
     actions: Option<Vec<String>>,
+    history: Option<usize>,
     inputs: Vec<Port>,
     outputs: Vec<Port>,
     /// The model itself, without its external weights.
@@ -62,6 +63,7 @@ impl ModelFile {
                 names_in_metadata(&header, "sparring.actions")?,
                 class_names(&graph, &index),
             )?,
+            history: history_in_metadata(&header)?,
             inputs: fed.map(|input| Port::new(input, &index)).collect(),
             outputs: graph.outputs.iter().map(|output| Port::new(output, &index)).collect(),
             bytes,
@@ -93,6 +95,11 @@ impl ModelFile {
     /// The names in the `sparring.actions` metadata or, for a classifier trained on names, its class labels.
     pub fn actions(&self) -> Option<&[String]> {
         self.actions.as_deref()
+    }
+
+    /// The observations that it reads at once, if its `sparring.history` metadata says.
+    pub fn history(&self) -> Option<usize> {
+        self.history
     }
 
     /// The inputs that have to be fed.
@@ -177,6 +184,14 @@ fn names_in_metadata(header: &proto::Model, key: &str) -> Result<Option<Vec<Stri
         None => return Ok(Some(names)),
     };
     Err(format!("its `{key}` metadata {problem}. Write each name once, with commas between"))
+}
+
+fn history_in_metadata(header: &proto::Model) -> Result<Option<usize>, String> {
+    let entry = header.metadata.iter().rfind(|entry| entry.key == "sparring.history");
+    let count = |text: &str| text.trim().parse::<std::num::NonZeroU8>().map(|it| it.get().into());
+    entry.map(|it| count(&it.value)).transpose().map_err(|_| {
+        "its `sparring.history` metadata is no count of observations. Write a whole number from 1 to 255".into()
+    })
 }
 
 /// A classifier's labels, in the order of its scores, when they are text.

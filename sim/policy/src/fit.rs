@@ -24,7 +24,10 @@ impl Fit {
         let binding = Binding::new(file, &index, contract)?;
         check_weights(file, &index)?;
         check_softmax_axes(&index, &binding, opset)?;
-        let chain = Chain::recognise(&index, &binding, opset);
+        let chain = match binding.states.first() {
+            Some(state) => Err(format!("it keeps a state in `{}`", state.input.escape_debug())),
+            None => Chain::recognise(&index, &binding, opset),
+        };
         let multiply_adds = match &chain {
             Ok(chain) => {
                 check_ends(chain, contract)?;
@@ -49,6 +52,16 @@ impl Fit {
     /// Whether the model has an `action_masks` input.
     pub fn wants_masks(&self) -> bool {
         self.binding.masks.is_some()
+    }
+
+    /// The name of each state input, with that of the output that feeds it.
+    pub fn states(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.binding.states.iter().map(|it| (&*it.input, it.output.name()))
+    }
+
+    /// The numbers in all of those, for one row.
+    pub fn state_len(&self) -> usize {
+        self.binding.state_len()
     }
 
     /// Why the built-in engine cannot run the model, or `None` if it can.

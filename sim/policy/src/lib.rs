@@ -29,6 +29,7 @@ mod ort_engine;
 mod port;
 pub mod runtime;
 mod scores;
+mod state;
 mod work;
 
 #[doc(hidden)]

@@ -42,7 +42,7 @@ pub trait Scorer: Send {
     ///
     /// `legal` has one entry a row, whose bit `i` is set when action `i` is legal. Only a model that
     /// [wants masks](Model::wants_masks) reads the bits. A probability head comes out as ln p, so −∞ is an
-    /// impossible action. NaN is passed on for the caller to report.
+    /// impossible action. NaN is passed on for the caller to report. A model that has a state starts each row from zero.
     ///
     /// # Panics
     /// If the lengths are not those of `legal.len()` rows under the model's [`Contract`].
@@ -52,6 +52,23 @@ pub trait Scorer: Send {
         legal: &[u64],
         logits: &mut [f32],
     ) -> Result<(), PolicyError>;
+
+    /// The same, from a state for each row, which becomes the state for its next decision. A row's state has
+    /// [`Model::state_len`] numbers, which are zero at its first decision.
+    ///
+    /// # Panics
+    /// As [`score`](Self::score) does, and if the states have another length.
+    #[inline]
+    fn score_with_state(
+        &mut self,
+        observations: &[f32],
+        legal: &[u64],
+        states: &mut [f32],
+        logits: &mut [f32],
+    ) -> Result<(), PolicyError> {
+        assert!(states.is_empty(), "this model has no state");
+        self.score(observations, legal, logits)
+    }
 }
 
 /// A model that is ready to run. Clones share the weights.
@@ -60,6 +77,7 @@ pub struct Model {
     backend: Backend,
     multiply_adds: Option<u64>,
     wants_masks: bool,
+    state_len: usize,
 }
 
 #[derive(Clone)]
@@ -112,7 +130,12 @@ impl Model {
                 Backend::ort(file, &fit, reason)?
             }
         };
-        Ok(Self { backend, multiply_adds: fit.multiply_adds(), wants_masks: fit.wants_masks() })
+        Ok(Self {
+            backend,
+            multiply_adds: fit.multiply_adds(),
+            wants_masks: fit.wants_masks(),
+            state_len: fit.state_len(),
+        })
     }
 
     /// The engine that was chosen.
@@ -142,6 +165,11 @@ impl Model {
     /// Whether the model has an `action_masks` input.
     pub fn wants_masks(&self) -> bool {
         self.wants_masks
+    }
+
+    /// The numbers that it carries from one decision to the next, as a GRU or an LSTM does. Most models have none.
+    pub fn state_len(&self) -> usize {
+        self.state_len
     }
 
     /// Whether many rows in one call cost less than one call each: the engine is ONNX Runtime, the batch axis is

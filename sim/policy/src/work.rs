@@ -17,7 +17,9 @@ const LIGHT_OPERATORS: &[&str] = &[
 /// The multiply-adds of the dense layers behind the chosen output. Any operator of unknown cost gives `None`,
 /// since too low a figure would pass a budget that it should fail.
 pub fn multiply_adds<'a>(index: &Index<'a>, binding: &'a Binding) -> Option<u64> {
-    if binding.observation.row_shape.last() != Some(&binding.features) {
+    // What feeds only a state would go uncounted.
+    if binding.observation.row_shape.last() != Some(&binding.features) || !binding.states.is_empty()
+    {
         return None;
     }
     let stored = |value| {

@@ -68,7 +68,7 @@ impl<'a> Actor<'a> {
         if is_alike {
             return Ok(());
         }
-        let message = "the enemy chose differently when its duel was played again, so its times cannot be repeated. Export a model that has no random operator and keeps no state";
+        let message = "the enemy chose differently when its duel was played again, so its times cannot be repeated. Export a model that has no random operator";
         Err(unstable::fault(&self.bout, message).into())
     }
 }

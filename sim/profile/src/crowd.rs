@@ -124,9 +124,9 @@ impl<'r, 'a> Crowd<'r, 'a> {
             }
         }
         for (desk, queue) in self.rig.desks.iter_mut().zip(&mut self.queues) {
-            for (logits, place) in desk.score()?.zip(queue.drain(..)) {
+            for ((logits, state), place) in desk.score()?.zip(queue.drain(..)) {
                 let bout = &mut self.agents[place].actor.bout;
-                bout.answer(logits)?;
+                bout.answer_with_state(logits, state)?;
                 unstable::think(bout, &mut ())?;
             }
         }

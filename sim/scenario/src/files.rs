@@ -39,13 +39,16 @@ impl<K: Ord, V: Clone, E: Clone> Cache<K, V, E> {
     }
 }
 
+/// A model, its counts of features, history and actions, and the output that is named.
+type FitKey = (PathBuf, [usize; 3], Option<String>);
+
 #[derive(Default)]
 pub(crate) struct Files {
     texts: Cache<PathBuf, Arc<Text>>,
     sources: Cache<PathBuf, Arc<Source>, Problems>,
     workbooks: Cache<PathBuf, Arc<Vec<Tab>>>,
     models: Cache<PathBuf, Arc<ModelFile>>,
-    fits: Cache<(PathBuf, usize, usize, Option<String>), Contract>,
+    fits: Cache<FitKey, (Contract, usize)>,
 }
 
 impl Files {
@@ -73,17 +76,20 @@ impl Files {
         })
     }
 
-    /// The contract of these sizes, if the model fits it.
+    /// The contract of these sizes, if the model fits it, and the length of the model's state.
     pub fn fit(
         &self,
         model: &ModelFile,
-        features: usize,
-        actions: usize,
+        sizes @ [features, history, actions]: [usize; 3],
         output: &Option<String>,
-    ) -> Result<Contract, String> {
-        self.fits.get((model.path().into(), features, actions, output.clone()), || {
-            let contract = Contract::new(features, actions).with_output(output.clone());
-            model.fit(&contract).map(|_| contract).map_err(|error| error.to_string())
+    ) -> Result<(Contract, usize), String> {
+        self.fits.get((model.path().into(), sizes, output.clone()), || {
+            let contract =
+                Contract::new(features, actions).with_history(history).with_output(output.clone());
+            model
+                .fit(&contract)
+                .map(|fit| (contract, fit.state_len()))
+                .map_err(|error| error.to_string())
         })
     }
 }

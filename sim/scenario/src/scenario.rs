@@ -15,6 +15,8 @@ use sparring_script::Library;
 use crate::files::Text;
 use crate::units::Share;
 
+pub(crate) const UNPLAYED_BUILD: &str =
+    "no bot plays this build; name it as a bot's `build`, or remove it";
 /// The keys that change no fight.
 const BESIDE_THE_FIGHT: [&str; 7] =
     ["format", "run", "bots", "measure", "gate", "sweep", "exploit"];
@@ -89,6 +91,11 @@ impl Scenario {
         }
         fight.sort_all_objects();
         Text::new(fight.to_string()).hash[..12].into()
+    }
+
+    /// Drops the warning that nobody plays this build, for a command in which a person does.
+    pub fn count_as_played(&mut self, build: &str) {
+        self.warnings.retain(|it| !it.ends_with(&format!("`builds.{build}`: {UNPLAYED_BUILD}")));
     }
 
     /// Every model that a run loads: the enemy's, then the players'.
@@ -189,9 +196,16 @@ pub struct ExploitSettings {
 pub struct Slot {
     pub file: Arc<ModelFile>,
     pub contract: Contract,
+    /// The numbers that the model carries from one decision to the next.
+    pub state_len: usize,
 }
 
 impl Slot {
+    /// Whether a decision depends on earlier ones.
+    pub fn has_memory(&self) -> bool {
+        self.state_len > 0 || self.contract.history() > 1
+    }
+
     /// Whether one loaded model serves both.
     #[inline]
     pub fn is_same_as(&self, other: &Self) -> bool {

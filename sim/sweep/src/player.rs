@@ -138,6 +138,19 @@ impl Scorer for Lent {
     fn score(&mut self, rows: &[f32], legal: &[u64], out: &mut [f32]) -> Result<(), PolicyError> {
         self.0.as_mut().expect("it is held until dropped").score(rows, legal, out)
     }
+
+    fn score_with_state(
+        &mut self,
+        rows: &[f32],
+        legal: &[u64],
+        states: &mut [f32],
+        out: &mut [f32],
+    ) -> Result<(), PolicyError> {
+        self.0
+            .as_mut()
+            .expect("it is held until dropped")
+            .score_with_state(rows, legal, states, out)
+    }
 }
 
 impl Drop for Lent {

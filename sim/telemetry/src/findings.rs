@@ -15,7 +15,7 @@ use crate::fields::text_of;
 use crate::log::{Duels, Log};
 use crate::moments::{Evidence, Incident, LONGEST_STUN_SECONDS, Reader};
 use crate::outcomes;
-use crate::story::{Story, tells_damage};
+use crate::story::Story;
 use crate::time::{MICROS_PER_SECOND, TimeUnit, milliseconds};
 
 /// A metric has an interval only if this many duels bear on it. The interval comes from the spread
@@ -62,12 +62,11 @@ impl Findings {
             Vec::from_iter(log.bots.values().map(|duels| {
                 Vec::from_iter(duels.values().map(|events| Story::of(events, attacks)))
             }));
-        let tells_damage = tells_damage(stories.iter().flatten());
         findings.warnings.extend(outcomes::warnings(stories.iter().flatten()));
         for ((bot, duels), stories) in log.bots.iter().zip(&stories) {
             let tally = findings.add_duels(bot, duels, measure, &metrics, &mut evidence);
             findings.add_summary(bot, tally, &metrics);
-            findings.summary.extend(outcomes::rows(bot, stories, tells_damage));
+            findings.summary.extend(outcomes::rows(bot, stories));
             duels.values().for_each(|events| delays.add_duel(events));
         }
         findings.warnings.extend(delays.warning(unit));

@@ -5,11 +5,12 @@ use sparring_eval::output::SummaryRow;
 use sparring_eval::statistics::BlockSums;
 
 use crate::LEAST_DUELS;
-use crate::story::Story;
+use crate::story::{Story, tells_damage};
 use crate::time::MICROS_PER_SECOND;
 
-/// Those that one bot's duels support. `tells_damage` is for the whole log.
-pub(crate) fn rows(bot: &str, duels: &[Story], tells_damage: [bool; 2]) -> Vec<SummaryRow> {
+/// Those that one bot's duels support.
+pub(crate) fn rows(bot: &str, duels: &[Story]) -> Vec<SummaryRow> {
+    let tells_damage = tells_damage(duels.iter());
     // A duel that was cut short would lower the damage of a whole one.
     let has_ends = duels.iter().any(|it| it.outcome.is_some());
     let damage = |side: usize, it: &Story| {

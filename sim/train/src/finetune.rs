@@ -186,6 +186,12 @@ fn breaks_a_budget(before: &[Check], after: &[Check]) -> Result<bool> {
 }
 
 fn trainable_layers(slot: &Slot) -> Result<Vec<Dense>> {
+    if slot.has_memory() {
+        let path = slot.file.path().display();
+        return Err(Failure::input(format!(
+            "{path}: a model with a state or a history cannot be fine-tuned here. Train it with the Python package"
+        )));
+    }
     let fit = slot.file.fit(&slot.contract)?;
     fit.dense_layers().map_err(|obstacle| {
         Failure::input(format!(

@@ -28,6 +28,7 @@ pub use member::Errand;
 pub use scene::{Scene, Turn};
 
 use crate::encounter::Parts;
+use crate::pupil::{self, Pupil};
 use crate::{Ending, Error, Need, Observer, View, orders, practice};
 use asking::Questions;
 use camera::Camera;
@@ -63,6 +64,7 @@ pub(crate) struct Own {
     wish: Command,
     camera: Camera,
     questions: Questions,
+    pub pupil: Option<Box<Pupil>>,
     /// When the stage and everyone's senses are next looked at.
     look_tick: u32,
     /// Room for some seats, in the order of their turns.
@@ -204,7 +206,7 @@ impl<'a> GroupPlay<'a> {
 
     /// None if the caller has yet to press. The caller is locked on to its choice, or else the nearest enemy.
     fn players_wish(&mut self) -> Result<Option<Command>, Error> {
-        let (Own { melee, driver, chosen_target, bot, enemies, .. }, group, parts) =
+        let (Own { melee, driver, chosen_target, pupil, bot, enemies, .. }, group, parts) =
             (&mut self.own, self.group, self.parts);
         let (wish, target) = match driver {
             Driver::Classic => {
@@ -221,13 +223,19 @@ impl<'a> GroupPlay<'a> {
                 return Ok(Some(self.own.wish));
             }
             Driver::Person(person) => {
-                let wish =
+                let act = |person: &mut Box<Brawler>, pupil: Option<&mut Pupil>| {
                     person.act(melee, self.roster, |player, kind, rules, duel| {
                         match group.kinds[kind].scenario.bots[*bot].mind.orders() {
-                            Some(orders) => orders::follow(parts, orders, player, rules, duel),
+                            Some(orders) => {
+                                orders::follow(parts, orders, player, pupil, rules, duel)
+                            }
                             None => Ok(player.act(rules, duel)),
                         }
-                    })?;
+                    })
+                };
+                let Some(wish) = pupil::think(pupil.as_deref_mut(), person, act)? else {
+                    return Ok(None);
+                };
                 (Some(wish), person.target())
             }
         };

@@ -9,6 +9,7 @@ use sparring_players::{Brawler, Luck, Memory, Player};
 use sparring_scenario::group::Condition;
 use sparring_scenario::{Guide, Mind};
 
+use super::asking::Questions;
 use super::camera::Camera;
 use super::member::Member;
 use super::{Driver, GroupPlay, Own};
@@ -68,7 +69,8 @@ impl<'a> GroupPlay<'a> {
             chosen_target: None,
             wish: Command::Stand,
             camera: Camera::default(),
-            questions: Default::default(),
+            questions: Questions::new(&scenario.slots, seats.len()),
+            pupil: None,
             look_tick: 0,
             awake: Vec::new(),
             has_thought: false,

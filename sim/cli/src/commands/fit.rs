@@ -50,8 +50,7 @@ impl Arguments {
         }
         let (source, overrides) =
             (&Source::read(&self.scenario)?, &Overrides { bots: None, ..self.play.overrides() });
-        let contest = &Contest::load(source.compile(overrides)?, self.play.engine.into())?;
-        contest.scenario.warnings.iter().for_each(terminal::warn);
+        let mut contest = Contest::load(source.compile(overrides)?, self.play.engine.into())?;
         let draft = Draft::begin(
             &self.out,
             Product::Fitted,
@@ -64,18 +63,26 @@ impl Arguments {
         let subjects = subjects.map_err(|cause| Error::Input(format!("{logs}: {cause}")))?;
         warnings.iter().for_each(|it| terminal::warn(format_args!("{logs}: {it}")));
 
+        subjects.iter().for_each(|it| contest.scenario.count_as_played(&it.build));
+        contest.scenario.warnings.iter().for_each(terminal::warn);
+        let bench = Bench {
+            source,
+            overrides,
+            contest: &contest,
+            effort: Effort { threads: 1, progress: &|_| {} },
+        };
+        let names = sparring_fit::names(&bench, &subjects, &self.out)?;
+
         let mut all = Vec::new();
         for subject in &subjects {
             let bar = terminal::progress_bar(MOST_DUELS);
             let effort = Effort { threads: self.play.threads(), progress: &|duels| bar.inc(duels) };
-            let fitted = subject.fit(&Bench { source, overrides, contest, effort })?;
+            let fitted = subject.fit(&Bench { effort, ..bench })?;
             drop(bar);
             terminal::print(show(&fitted))?;
             all.push(fitted);
         }
-        let bench =
-            &Bench { source, overrides, contest, effort: Effort { threads: 1, progress: &|_| {} } };
-        let (text, names) = sparring_fit::text(bench, &self.scenario, &all, &self.out)?;
+        let text = sparring_fit::text(&bench, &self.scenario, &all, &names, &self.out)?;
         draft.finish_with(text.as_bytes())?;
 
         for (name, fitted) in names.iter().zip(&all).filter(|it| *it.0 != it.1.name) {
@@ -134,9 +141,7 @@ fn show(fitted: &Fitted) -> String {
     )];
 
     if fitted.held_out_duels == 0 {
-        lines.push(
-            "It has too few duels to hold any out. Play more before you trust this bot.".into(),
-        );
+        lines.push("It has too few duels to hold any out.".into());
     } else {
         let mut figures = terminal::table(["", "player", "bot", "chance allows", ""], 1);
         figures.add_rows(comparison.held_out.iter().map(|it| {
@@ -148,7 +153,11 @@ fn show(fitted: &Fitted) -> String {
         lines.push(format!("On {duels} that the fit did not see, where chance makes one row in 20 differ:\n{figures}"));
     }
 
-    if fitted.fits() {
+    if fitted.fits() && estimates.iter().filter(|it| it.is_told).count() * 2 < estimates.len() {
+        lines.push(format!(
+            "The log tells too little of {name} to say whether this bot fits. Play more."
+        ));
+    } else if fitted.fits() {
         lines.push(format!("Nothing in the log plainly tells {name} from this bot."));
     } else {
         lines.push(format!(

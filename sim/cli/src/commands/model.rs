@@ -3,10 +3,13 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
+use sparring_bout::unstable::Recall;
 use sparring_eval::Error;
 use sparring_eval::output::Table;
 use sparring_policy::{Contract, Model, ModelFile, softmax};
-use sparring_scenario::{CLASSIC_ACTIONS, CLASSIC_FEATURES, Overrides, Source, built_in_features};
+use sparring_scenario::{
+    CLASSIC_ACTIONS, CLASSIC_FEATURES, Overrides, Slot, Source, built_in_features,
+};
 use sparring_sheet::{Sheet, SheetError};
 
 use crate::flags::{Engine, parse_setting};
@@ -30,6 +33,10 @@ pub enum Command {
         /// A CSV file with a column for each feature, by name
         #[arg(long, value_name = "CSV")]
         obs: PathBuf,
+        /// Take the rows as successive decisions, for a model with a memory. It starts again where
+        /// a `duel` or `bot` column changes [default: each row is a first decision]
+        #[arg(long)]
+        sequence: bool,
     },
     /// Examine a new model against an old one, as the gate does: exit 0 to pass, 1 to fail
     #[command(
@@ -69,7 +76,7 @@ impl Command {
     pub fn execute(self) -> Result<Status, Error> {
         match self {
             Self::Inspect(subject) => inspect(&subject)?,
-            Self::Eval { subject, obs } => evaluate(&subject, &obs)?,
+            Self::Eval { subject, obs, sequence } => evaluate(&subject, &obs, sequence)?,
             Self::Diff(arguments) => return arguments.execute(),
         }
         Ok(Status::Done)
@@ -84,7 +91,8 @@ impl Subject {
             };
             let features = or_classic(file.features(), &CLASSIC_FEATURES);
             let actions = or_classic(file.actions(), &CLASSIC_ACTIONS);
-            let contract = Contract::new(features.len(), actions.len());
+            let contract = Contract::new(features.len(), actions.len())
+                .with_history(file.history().unwrap_or(1));
             let is_assumed = file.features().is_none() || file.actions().is_none();
             return Ok(Names { features, actions, contract, is_assumed });
         };
@@ -133,6 +141,18 @@ fn inspect(subject: &Subject) -> Result<(), Error> {
     let is_output = file.outputs().iter().any(|port| port.name() == fit.output());
     let place = if is_output { "" } else { ", inside the graph" };
     line("scores", &format_args!("`{}`{place}", fit.output().escape_debug()))?;
+    if names.contract.history() > 1 {
+        line(
+            "history",
+            &format_args!("the last {} observations, oldest first", names.contract.history()),
+        )?;
+    }
+    for (input, output) in fit.states() {
+        line(
+            "state",
+            &format_args!("`{}` is fed by `{}`", input.escape_debug(), output.escape_debug()),
+        )?;
+    }
     if let Some(count) = fit.multiply_adds() {
         line("cost", &terminal::counted(count, "multiply-add"))?;
     }
@@ -156,17 +176,27 @@ fn inspect(subject: &Subject) -> Result<(), Error> {
 }
 
 /// Nothing is printed until every row is read, so a fault never leaves a table that looks whole.
-fn evaluate(subject: &Subject, observations: &Path) -> Result<(), Error> {
+fn evaluate(subject: &Subject, observations: &Path, is_sequence: bool) -> Result<(), Error> {
     let bad_sheet = |error: SheetError| Error::Input(error.to_string());
     let file = ModelFile::read(&subject.file)?;
     let names = subject.names(&file)?;
     if names.is_assumed {
         terminal::warn("the classic seven are assumed where the model's metadata names none");
     }
-    let mut scorer = Model::load(&file, &names.contract, subject.engine.into())?.scorer()?;
+    let model = Model::load(&file, &names.contract, subject.engine.into())?;
+    let slot = Slot { file: file.into(), contract: names.contract, state_len: model.state_len() };
+    if slot.has_memory() && !is_sequence {
+        terminal::warn(
+            "the model has a memory, and each row is taken as a first decision. --sequence carries it from row to row",
+        );
+    }
+    let (mut scorer, mut recall, mut duel) = (model.scorer()?, Recall::new(&slot), Vec::new());
+    let labels: &[&str] = if is_sequence { &["bot", "duel"] } else { &[] };
     let features: Vec<_> = names.features.iter().map(String::as_str).collect();
-    let mut sheet = Sheet::open(observations, &features, &[]).map_err(bad_sheet)?.ragged();
+    let mut sheet = Sheet::open(observations, &features, labels).map_err(bad_sheet)?.ragged();
     let columns: Vec<_> = features.iter().map(|name| sheet.required(name)).collect();
+
+    let labels = Vec::from_iter(labels.iter().filter_map(|name| sheet.column(name)));
 
     let mut table = Table::new(&names.actions);
     let mut logits = vec![0.0; names.actions.len()];
@@ -178,7 +208,12 @@ fn evaluate(subject: &Subject, observations: &Path) -> Result<(), Error> {
         out_of_range.extend(
             features.iter().zip(&observation).filter(|it| it.1.abs() > 1.0).map(|it| *it.0),
         );
-        scorer.score(&observation, &[u64::MAX], &mut logits)?;
+        let this_duel = Vec::from_iter(labels.iter().map(|&column| row.text(column).to_owned()));
+        if !is_sequence || this_duel != duel {
+            (recall, duel) = (Recall::new(&slot), this_duel);
+        }
+        recall.see(&observation);
+        scorer.score_with_state(&recall.history, &[u64::MAX], &mut recall.state, &mut logits)?;
         softmax(&logits, &mut probabilities);
         if probabilities.iter().any(|probability| probability.is_nan()) {
             let cause = format!("{} gives NaN for this row", subject.file.display());

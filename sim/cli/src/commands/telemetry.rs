@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use clap::Args;
 use sparring_eval::Error;
 use sparring_eval::output::{Contents, Folder, SummaryRow, decimal};
+use sparring_report::figures::number;
 use sparring_scenario::{Measure, Overrides, Source};
 use sparring_telemetry::{Findings, LEAST_DUELS};
 
@@ -98,7 +99,12 @@ fn is_share(row: &SummaryRow) -> bool {
 }
 
 fn cells(row: &SummaryRow) -> [String; 5] {
-    let show = if is_share(row) { percent } else { decimal };
+    let is_a_mean = row.metric == "duel_seconds" || row.metric.starts_with("player_damage");
+    let show = match is_share(row) {
+        true => percent,
+        false if is_a_mean => number,
+        false => decimal,
+    };
     let interval = row.interval.map(|(low, high)| format!("{} to {}", show(low), show(high)));
     [
         row.bot.replace(char::is_control, " "),

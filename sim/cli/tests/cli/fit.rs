@@ -67,6 +67,9 @@ fn no_bot_fits_a_player_who_only_swings_or_one_who_never_heals() {
         .prints(&["is named dry_fitted"]);
     assert_eq!(sandbox.read("fitted.toml").matches("# No bot fits").count(), 2);
     typed(&sandbox, "run fitted.toml --duels 2").exits(0).prints(&["spam_fitted"]);
+    typed(&sandbox, "fit true.toml log.jsonl --bots dry")
+        .exits(2)
+        .says(&["`spam_fitted`, which would be lost"]);
 }
 
 #[test]
@@ -78,8 +81,10 @@ fn one_short_duel_tells_little_and_gives_the_same_file_on_any_threads() {
     );
     let fit = |threads| {
         let line = format!("fit normal.toml log.jsonl --set time_limit=4s --threads {threads}");
-        let shown =
-            typed(&sandbox, &line).exits(0).prints(&["too few duels to hold any out"]).stdout;
+        let shown = typed(&sandbox, &line)
+            .exits(0)
+            .prints(&["too few duels to hold any out", "tells too little"])
+            .stdout;
         assert!(shown.matches("the log cannot tell").count() >= 8, "{shown}");
         sandbox.read("fitted.toml")
     };

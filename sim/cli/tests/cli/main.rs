@@ -18,6 +18,7 @@ mod gate_trust;
 #[cfg(unix)]
 mod lost_files;
 mod mechanics;
+mod memory;
 #[cfg(target_os = "linux")]
 mod mishaps;
 mod models;

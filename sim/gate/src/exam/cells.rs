@@ -1,9 +1,15 @@
 //! A cell sets one feature, two, or the three knobs, to one value in every row. This is how a model answers there.
 
+use sparring_bout::unstable::Recall;
 use sparring_eval::{Contest, Error, parallel};
 use sparring_policy::{Scorer, softmax};
+use sparring_scenario::Slot;
 
 use super::observations::Observations;
+
+/// A model with a memory meets the rows as this many runs of decisions, each from an empty memory.
+/// That is 16 decisions a run in a cell, and 256 in the search for a score that is not finite.
+const RUNS: usize = 16;
 
 /// The features that a cell sets, each with its step.
 pub(super) type Cell = Vec<(usize, u8)>;
@@ -94,7 +100,10 @@ impl<'a> Examinee<'a> {
             rows.chunks_mut(width).for_each(|row| row[input] = value);
         }
         let mut logits = vec![0.0; count * actions];
-        scorer.score(&rows, &vec![u64::MAX; count], &mut logits)?;
+        match &self.contest.scenario.slots[self.policy] {
+            slot if slot.has_memory() => score_in_turn(scorer, slot, &rows, width, &mut logits)?,
+            _ => scorer.score(&rows, &vec![u64::MAX; count], &mut logits)?,
+        }
 
         let mut response = Response { shares: vec![0.0; actions], ..Response::default() };
         let mut probabilities = vec![0.0; actions];
@@ -114,4 +123,36 @@ impl<'a> Examinee<'a> {
         }
         Ok(response)
     }
+}
+
+/// Scores rows of `width` features as successive decisions. The rows are in the order of their duels.
+fn score_in_turn(
+    scorer: &mut dyn Scorer,
+    slot: &Slot,
+    rows: &[f32],
+    width: usize,
+    logits: &mut [f32],
+) -> Result<(), Error> {
+    let count = rows.len() / width;
+    let (actions, length) = (logits.len() / count, count.div_ceil(RUNS));
+    let (mut recalls, mut states) =
+        (vec![Recall::new(slot); RUNS], vec![0.0; RUNS * slot.state_len]);
+    for step in 0..length {
+        let (places, mut stacked) = (Vec::from_iter((step..count).step_by(length)), Vec::new());
+        for (recall, row) in recalls.iter_mut().zip(&places) {
+            recall.see(&rows[row * width..][..width]);
+            stacked.extend(&recall.history);
+        }
+        let (runs, mut scored) = (places.len(), vec![0.0; places.len() * actions]);
+        scorer.score_with_state(
+            &stacked,
+            &vec![u64::MAX; runs],
+            &mut states[..runs * slot.state_len],
+            &mut scored,
+        )?;
+        for (row, scores) in places.into_iter().zip(scored.chunks(actions)) {
+            logits[row * actions..][..actions].copy_from_slice(scores);
+        }
+    }
+    Ok(())
 }

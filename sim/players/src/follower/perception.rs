@@ -100,6 +100,11 @@ impl<'a> Perception<'a> {
         self.mind.numbers[cell] = value;
     }
 
+    /// All of those, which a mind that is a model sizes for itself.
+    pub fn numbers_mut(&mut self) -> &mut Vec<f64> {
+        &mut self.mind.numbers
+    }
+
     #[inline]
     fn can_pay(&self, id: MoveId) -> bool {
         self.it.me.stamina >= self.repertoire.moves[id.index()].stamina

@@ -15,6 +15,7 @@ use ort::session::Session;
 use crate::binding::{Batch, Binding, wrong_score_count};
 use crate::port::Kind;
 use crate::scores::Head;
+use crate::state::State;
 use crate::{Fit, ModelFile, PolicyError, Port, Scorer};
 
 /// The largest batch that is probed, and so the largest that is run. A row costs no less in a larger one.
@@ -95,12 +96,13 @@ impl OrtModel {
         })
     }
 
-    /// One call of the runtime, which leaves the model's own numbers in `scores`.
+    /// One call of the runtime, which leaves the model's own numbers in `scores` and the next `states`.
     fn run(
         &self,
         session: &mut Session,
         observations: &[f32],
         legal: &[u64],
+        states: &mut [f32],
         scores: &mut [f32],
     ) -> Result<(), PolicyError> {
         let Binding { actions, observation, masks, output, .. } = &self.binding;
@@ -113,17 +115,27 @@ impl OrtModel {
         };
         let rows = legal.len();
         let fed = values::input(observation, observations, rows).map_err(failed)?;
-        let outputs = match masks {
-            None => session.run([fed]),
-            Some(masks) => {
+        let outputs = if masks.is_none() && states.is_empty() {
+            session.run([fed])
+        } else {
+            let mut inputs = vec![(observation.name.as_str(), fed)];
+            if let Some(masks) = masks {
                 let flags = legal
                     .iter()
                     .flat_map(|bits| (0..*actions).map(move |action| (bits >> action & 1) as f32));
-                let fed_masks =
-                    values::owned_input(masks, flags.collect(), rows).map_err(failed)?;
-                session
-                    .run(vec![(observation.name.as_str(), fed), (masks.name.as_str(), fed_masks)])
+                inputs.push((
+                    &masks.name,
+                    values::owned_input(masks, flags.collect(), rows).map_err(failed)?,
+                ));
             }
+            for (state, places) in self.state_places(rows) {
+                let numbers = places.map(|place| states[place]).collect();
+                inputs.push((
+                    &state.input,
+                    values::state_input(state, numbers, rows).map_err(failed)?,
+                ));
+            }
+            session.run(inputs)
         };
         let outputs = outputs.map_err(failed)?;
         let found =
@@ -137,7 +149,33 @@ impl OrtModel {
             ));
         }
         scores.copy_from_slice(&found[..scores.len()]);
+        for (state, places) in self.state_places(rows) {
+            let next = values::output(&state.output, &outputs[state.output.name()], &[])
+                .map_err(failed)?;
+            if next.len() != rows * state.len() {
+                let (input, output) =
+                    (state.input.escape_debug(), state.output.name().escape_debug());
+                let problem = format!(
+                    "its output `{output}` has another size than the state `{input}`. Export both in one shape"
+                );
+                return Err(PolicyError::input(&self.path, problem));
+            }
+            places.zip(&*next).for_each(|(place, number)| states[place] = *number);
+        }
         Ok(())
+    }
+
+    /// Each state, with where each number of its tensor lies among these rows' states.
+    fn state_places(
+        &self,
+        rows: usize,
+    ) -> impl Iterator<Item = (&State, impl Iterator<Item = usize>)> {
+        let (row_len, mut end) = (self.binding.state_len(), 0);
+        self.binding.states.iter().map(move |state| {
+            let start = end;
+            end += state.len();
+            (state, state.places(rows).map(move |(row, place)| row * row_len + start + place))
+        })
     }
 
     fn run_in_batches(
@@ -146,15 +184,19 @@ impl OrtModel {
         rows_per_run: usize,
         observations: &[f32],
         legal: &[u64],
+        states: &mut [f32],
         scores: &mut [f32],
     ) -> Result<(), PolicyError> {
         let Binding { features, actions, .. } = self.binding;
         assert_eq!(observations.len(), legal.len() * features, "one observation for each row");
         assert_eq!(scores.len(), legal.len() * actions, "one logit for each row and action");
-        let inputs = observations.chunks(rows_per_run * features).zip(legal.chunks(rows_per_run));
-        inputs.zip(scores.chunks_mut(rows_per_run * actions)).try_for_each(
-            |((observations, legal), scores)| self.run(session, observations, legal, scores),
-        )
+        let state_len = self.binding.state_len();
+        assert_eq!(states.len(), legal.len() * state_len, "one state for each row");
+        (0..legal.len()).step_by(rows_per_run).try_for_each(|first| {
+            let of = |width: usize| first * width..legal.len().min(first + rows_per_run) * width;
+            let (states, scores) = (&mut states[of(state_len)], &mut scores[of(actions)]);
+            self.run(session, &observations[of(features)], &legal[of(1)], states, scores)
+        })
     }
 }
 
@@ -170,11 +212,23 @@ impl Scorer for OrtScorer {
         legal: &[u64],
         logits: &mut [f32],
     ) -> Result<(), PolicyError> {
+        let states = &mut vec![0.0; legal.len() * self.model.binding.state_len()];
+        self.score_with_state(observations, legal, states, logits)
+    }
+
+    fn score_with_state(
+        &mut self,
+        observations: &[f32],
+        legal: &[u64],
+        states: &mut [f32],
+        logits: &mut [f32],
+    ) -> Result<(), PolicyError> {
         self.model.run_in_batches(
             &mut self.session,
             self.model.rows_per_run,
             observations,
             legal,
+            states,
             logits,
         )?;
         self.model.head.make_logits(logits);

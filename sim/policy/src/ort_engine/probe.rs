@@ -25,11 +25,15 @@ pub struct Findings {
 pub fn probe(model: &OrtModel, clue: Clue, session: &mut Session) -> Result<Findings, PolicyError> {
     let binding = &model.binding;
     let (observations, legal) = made_up_rows(binding);
+    // The scores, and then the next states. Any numbers will do for a state, if each row has its own.
+    let count = legal.len() * binding.actions;
     let mut run = |rows_per_run| {
-        let mut scores = vec![0.0; legal.len() * binding.actions];
+        let states = observations.iter().rev().cycle().take(legal.len() * binding.state_len());
+        let mut all = Vec::from_iter(std::iter::repeat_n(&0.0, count).chain(states).copied());
+        let (scores, states) = all.split_at_mut(count);
         model
-            .run_in_batches(session, rows_per_run, &observations, &legal, &mut scores)
-            .map(|()| scores)
+            .run_in_batches(session, rows_per_run, &observations, &legal, states, scores)
+            .map(|()| all)
     };
     let alone = run(1)?;
     if !same_bits(&alone, &run(1)?) {
@@ -40,9 +44,10 @@ pub fn probe(model: &OrtModel, clue: Clue, session: &mut Session) -> Result<Find
         return Err(PolicyError::input(&model.path, problem));
     }
     let takes_two_rows = (binding.masks.iter().chain([&binding.observation]))
-        .all(|feed| matches!(feed.batch, Batch::Dynamic | Batch::Fixed(2..)));
+        .all(|feed| matches!(feed.batch, Batch::Dynamic | Batch::Fixed(2..)))
+        && binding.states.is_empty();
     // A Softmax over the batch sees one row, or copies of it, and so gives the same whatever that row is.
-    let rows = unmasked_rows(&alone, binding.actions);
+    let rows = unmasked_rows(&alone[..count], binding.actions);
     let is_over_batch = rows.windows(2).all(|pair| same_bits(pair[0], pair[1]))
         && (gives_certainty_to_all(clue, &rows)
             || takes_two_rows && run(2).is_ok_and(|paired| differ_clearly(&alone, &paired)));
@@ -57,8 +62,9 @@ pub fn probe(model: &OrtModel, clue: Clue, session: &mut Session) -> Result<Find
         binding.masks.iter().chain([&binding.observation]).all(|feed| feed.batch == Batch::Dynamic);
     // Some exports declare a dynamic axis and then fail on a second row. They still run one row at a time.
     let batches = is_dynamic
+        && binding.states.iter().all(|state| state.batch_axis.is_some())
         && BATCH_SIZES.iter().all(|size| run(*size).is_ok_and(|it| same_bits(&alone, &it)));
-    let head = head(clue, &unmasked_rows(&alone, binding.actions));
+    let head = head(clue, &rows);
     Ok(Findings {
         head: head.map_err(|problem| PolicyError::input(&model.path, problem))?,
         batches,

@@ -11,7 +11,7 @@ use crate::onnx::proto::{Attribute, Node, TensorType, Type, ValueInfo};
 use crate::onnx::tensor::Element;
 use crate::port::Kind;
 
-/// The name of the one output, unless that is a map of classes.
+/// The name of the scores, unless that is a map of classes.
 pub const SCORES: &str = "sparring.scores";
 
 /// ONNX's number for an attribute that holds one integer.
@@ -46,12 +46,14 @@ struct EncodedGraph {
     sparse_initializers: Vec<Bytes>,
 }
 
-/// A model whose only output is the scores.
+/// A model whose only outputs are the scores and the next states.
 pub fn trim(file: &ModelFile, binding: &Binding) -> Result<Vec<u8>, DecodeError> {
     let (whole, scores) = (&file.graph, binding.output.name());
     let index = Index::new(whole);
     let mut needed = index.dependencies(scores);
     needed.extend(binding.masks.iter().chain([&binding.observation]).map(|it| it.name.as_str()));
+    let next_states = Vec::from_iter(binding.states.iter().map(|it| it.output.name()));
+    needed.extend(next_states.iter().flat_map(|it| index.dependencies(it)));
 
     let mut model = EncodedModel::decode(file.bytes.clone())?;
     let graph = &mut model.graph;
@@ -60,13 +62,15 @@ pub fn trim(file: &ModelFile, binding: &Binding) -> Result<Vec<u8>, DecodeError>
     });
     keep(&mut graph.initializers, &whole.initializers, |it| needed.contains(it.name.as_str()));
     keep(&mut graph.inputs, &whole.inputs, |input| needed.contains(input.name.as_str()));
-    if matches!(binding.output.kind, Kind::ClassMap { .. }) {
-        keep(&mut graph.outputs, &whole.outputs, |output| output.name == scores);
-    } else {
+    let is_map = matches!(binding.output.kind, Kind::ClassMap { .. });
+    keep(&mut graph.outputs, &whole.outputs, |it| {
+        (is_map && it.name == scores) || next_states.contains(&&*it.name)
+    });
+    if !is_map {
         graph.nodes.push(cast_to_float32(scores).encode_to_vec().into());
         let tensor = Some(TensorType { element: Element::FLOAT32.0, shape: None });
         let output = ValueInfo { name: SCORES.into(), kind: Some(Type { tensor }) };
-        graph.outputs = vec![output.encode_to_vec().into()];
+        graph.outputs.push(output.encode_to_vec().into());
     }
     Ok(model.encode_to_vec())
 }

@@ -13,6 +13,7 @@ use crate::Port;
 use crate::binding::{Batch, Feed};
 use crate::onnx::tensor::Element;
 use crate::port::Kind;
+use crate::state::State;
 
 /// Lends `values` to the runtime where they are already in the form it wants.
 pub fn input<'a>(
@@ -33,13 +34,6 @@ pub fn owned_input(
     values: Vec<f32>,
     rows: usize,
 ) -> ort::Result<SessionInputValue<'static>> {
-    fn tensor<T: PrimitiveTensorElementType + Clone + Debug + 'static>(
-        shape: Shape,
-        values: Vec<f32>,
-        convert: fn(f32) -> T,
-    ) -> ort::Result<SessionInputValue<'static>> {
-        Ok(Tensor::from_array((shape, values.into_iter().map(convert).collect::<Vec<T>>()))?.into())
-    }
     // A fixed batch is filled with copies. In a duel they are of one row, so that no other can sway it.
     let values = match feed.batch {
         Batch::Fixed(fixed) => {
@@ -47,8 +41,32 @@ pub fn owned_input(
         }
         _ => values,
     };
-    let shape = shape(feed, rows);
-    match feed.element {
+    converted(feed.element, shape(feed, rows), values)
+}
+
+/// `values` are in the tensor's own order.
+pub fn state_input(
+    state: &State,
+    values: Vec<f32>,
+    rows: usize,
+) -> ort::Result<SessionInputValue<'static>> {
+    let size = |(axis, size): (usize, &usize)| if Some(axis) == state.batch_axis { rows } else { *size } as i64;
+    converted(state.element, state.shape.iter().enumerate().map(size).collect(), values)
+}
+
+fn converted(
+    element: Element,
+    shape: Shape,
+    values: Vec<f32>,
+) -> ort::Result<SessionInputValue<'static>> {
+    fn tensor<T: PrimitiveTensorElementType + Clone + Debug + 'static>(
+        shape: Shape,
+        values: Vec<f32>,
+        convert: fn(f32) -> T,
+    ) -> ort::Result<SessionInputValue<'static>> {
+        Ok(Tensor::from_array((shape, values.into_iter().map(convert).collect::<Vec<T>>()))?.into())
+    }
+    match element {
         Element::FLOAT16 => tensor(shape, values, f16::from_f32),
         Element::FLOAT64 => tensor(shape, values, f64::from),
         Element::BOOL => tensor(shape, values, |value| value != 0.0),

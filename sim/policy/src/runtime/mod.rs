@@ -5,7 +5,6 @@ mod wheel;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-#[cfg(feature = "onnxruntime")]
 use std::sync::OnceLock;
 use std::{env, io};
 
@@ -32,9 +31,18 @@ const STAGING_FOLDER: &str = "staging";
 
 const TELEMETRY_SWITCH: &str = "ORT_DISABLE_TELEMETRY";
 
-/// The library that would be loaded: `ORT_DYLIB_PATH` if that is set, or else the installed one.
+static OFFERED: OnceLock<PathBuf> = OnceLock::new();
+
+/// Names a library that came with the host, such as that of Python's `onnxruntime` package. Only the first counts.
+#[doc(hidden)]
+pub fn offer(library: PathBuf) {
+    OFFERED.get_or_init(|| library);
+}
+
+/// The library that would be loaded: `ORT_DYLIB_PATH` if that is set, or else the host's, or else the installed one.
 pub fn locate() -> Option<PathBuf> {
     path_in_variable("ORT_DYLIB_PATH")
+        .or_else(|| OFFERED.get().cloned())
         .or_else(|| Some(folder()?.join(library_name())).filter(|path| path.is_file()))
 }
 
@@ -208,6 +216,9 @@ fn load(library: &Path) -> Result<Loaded, PolicyError> {
     let unusable = |cause: String| {
         let fix = match path_in_variable("ORT_DYLIB_PATH") {
             Some(_) => "Correct ORT_DYLIB_PATH, or unset it",
+            None if OFFERED.get().is_some() => {
+                "Install the `onnxruntime` package again, or uninstall it"
+            }
             None => "Delete that file",
         };
         PolicyError::machine(format!(

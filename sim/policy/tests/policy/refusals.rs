@@ -17,7 +17,7 @@ fn a_model_that_cannot_serve_is_refused_on_either_engine() {
         ("fixtures/samples", &["RandomUniformLike", "returns the logits"]),
         ("fixtures/training-dropout", &["different scores", "eval()"]),
         ("fixtures/softmax-over-batch", &["batch axis", "dim=-1"]),
-        ("fixtures/recurrent", &["input `state`", "no recurrent state"]),
+        ("fixtures/recurrent", &["input `state`", "each with an output of its shape"]),
         ("fixtures/two-heads", &["2 outputs", "`policy.output`", "`other`"]),
         ("fixtures/future-opset", &["opset is 99", "at most 28"]),
         ("fixtures/future-format", &["IR version is 99", "at most 14"]),

@@ -17,6 +17,16 @@ use crate::{Guide, Orders, PlayerModel, limits, spec};
 
 /// A feature that is a reading's own name stays within this, so that "never" is not a million.
 const LARGEST_READING: f64 = 1000.0;
+/// The readings that have a unit, scaled for a network: a name, the reading, and the value that gives 1.
+const SCALED_READINGS: [(&str, &str, f64); 7] = [
+    ("dist", "distance", 10.0),
+    ("rel_angle", "player.angle", 180.0),
+    ("room_behind", "player.room_behind", 10.0),
+    ("impact_in", "enemy.impact_in", 2.0),
+    ("free_in", "enemy.free_in", 2.0),
+    ("since_cue", "enemy.since_cue", 2.0),
+    ("since_release", "enemy.since_release", 1.0),
+];
 
 impl Compiler<'_> {
     /// None if the bot's mind follows no orders, or there is a mistake in them.
@@ -160,7 +170,7 @@ impl Compiler<'_> {
         let features = names("features", &written.features, ModelFile::features);
         let actions = names("actions", &written.actions, ModelFile::actions);
         let ((features_key, features), (actions_key, actions)) = features.zip(actions)?;
-        let counts = [features.len(), actions.len()];
+        let counts = [features.len(), model.history().unwrap_or(1), actions.len()];
 
         let feature = |name: &String| match own_features.get(name) {
             Some(own) => own.clone(),
@@ -182,8 +192,11 @@ impl Compiler<'_> {
     }
 
     fn reading_as_feature(&mut self, bot: &Key, key: &Key, name: &str) -> Feature {
-        let value = match Expression::parse(name, None, &self.vocabulary) {
-            Ok(_) => self.expression(key, &Formula::Text(name.into()), None),
+        let scaled = SCALED_READINGS.iter().find(|it| it.0 == name);
+        let (reading, scale, bound) =
+            scaled.map_or((name, 1.0, LARGEST_READING), |it| (it.1, 1.0 / it.2, 1.0));
+        let value = match Expression::parse(reading, None, &self.vocabulary) {
+            Ok(_) => self.expression(key, &Formula::Text(reading.into()), None),
             Err(cause) => {
                 let message = format!(
                     "the model reads `{name}`, which is neither in `{bot}.own_features` nor what a player perceives: {cause}"
@@ -193,8 +206,8 @@ impl Compiler<'_> {
             }
         };
         built(|feature: &mut Feature| {
-            (feature.name, feature.value, feature.scale) = (name.into(), value, 1.0);
-            (feature.low, feature.high) = (-LARGEST_READING, LARGEST_READING);
+            (feature.name, feature.value, feature.scale) = (name.into(), value, scale);
+            (feature.low, feature.high) = (-bound, bound);
         })
     }
 

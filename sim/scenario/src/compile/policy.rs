@@ -212,24 +212,31 @@ impl Compiler<'_> {
         let recorded =
             key.as_str().splitn(2, '.').fold(&mut self.resolved, |table, name| &mut table[name]);
         recorded["model"] = model.hash().into();
-        self.fitted(key, model, [features.len(), actions.len()], &written.output)
+        let history = written.history.map(|it| usize::from(it.0));
+        if let Some((own, written)) = model.history().zip(history).filter(|it| it.0 != it.1) {
+            let path = model.path().display();
+            self.notes.problem(&key.at("history"), format!("this is {written}, and the metadata of {path} says {own}; make the two agree, or remove it"));
+            return None;
+        }
+        let history = history.or(model.history()).unwrap_or(1);
+        self.fitted(key, model, [features.len(), history, actions.len()], &written.output)
     }
 
-    /// Records the files of the model under this key, and checks it against its contract.
+    /// Records the files of the model under this key, and checks it against these features, history and actions.
     pub(super) fn fitted(
         &mut self,
         key: &Key,
         model: Arc<ModelFile>,
-        [features, actions]: [usize; 2],
+        sizes: [usize; 3],
         output: &Option<String>,
     ) -> Option<Slot> {
         let folder = model.path().parent().unwrap_or(Path::new(""));
         self.paths.push(model.path().into());
         self.paths.extend(model.external_files().iter().map(|file| folder.join(file)));
-        let contract = self.notes.source.files.fit(&model, features, actions, output);
-        let contract =
-            contract.map_err(|message| self.notes.problem(&key.at("model"), message)).ok()?;
-        Some(Slot { file: model, contract })
+        let fit = self.notes.source.files.fit(&model, sizes, output);
+        let (contract, state_len) =
+            fit.map_err(|message| self.notes.problem(&key.at("model"), message)).ok()?;
+        Some(Slot { file: model, contract, state_len })
     }
 
     /// The model's names for `what`, else the scenario's, with the key to blame for a wrong one.

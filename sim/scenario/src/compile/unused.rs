@@ -7,6 +7,7 @@ use sparring_ai::behaviour::Behaviour;
 
 use super::Compiler;
 use crate::key::Key;
+use crate::scenario::UNPLAYED_BUILD;
 use crate::spec;
 
 /// Every name in some texts, whether it stands alone, in an expression or in quotes. A word that only
@@ -69,8 +70,7 @@ impl Compiler<'_> {
         check(Key::new("ai.regions"), file.ai.regions.keys().collect(), message);
         let message = "nothing gives this status; name it in `inflicts`, `build_up` or `grants`, or remove it";
         check(Key::new("statuses"), file.statuses.keys().collect(), Some(message));
-        let message = "no bot plays this build; name it as a bot's `build`, or remove it";
-        check(Key::new("builds"), file.builds.keys().collect(), Some(message));
+        check(Key::new("builds"), file.builds.keys().collect(), Some(UNPLAYED_BUILD));
         for (name, written) in file.enemy.kept_moves() {
             let table = Key::new("enemy.moves").at(name).at("markers");
             let message = "nothing answers this marker; name it in an interrupt, or remove it";

@@ -21,6 +21,9 @@ table! {
         features: Option<Names>,
         /// The model's actions, in order, unless its metadata gives another order.
         actions: Option<Names>,
+        /// How many of its last observations the model is given, oldest first. The model's own
+        /// `sparring.history` if left out, or else 1.
+        history: Option<Count>,
         /// The act to run when every action is vetoed. The enemy stands if left out.
         fallback: Option<String>,
         /// The distance at which the feature `dist` is 1, in metres.

@@ -122,5 +122,7 @@ fn a_log_that_tells_only_one_side_s_damage_has_no_figure_for_the_other() {
         &(lines("hit 400", (0, 0)).concat() + r#"{"t":5,"type":"enemy_damaged","amount":3}"#),
     );
     assert_eq!(value(&found, "player_damage_dealt"), Some(0.001 * 3000.0));
+    let unnamed = findings(&TWO_DUELS.replace("\"duel_start\"", "\"duel_start\",\"bot\":\"me\""));
+    assert!(unnamed.summary.iter().all(|it| it.bot != "me" || !METRICS.contains(&&*it.metric)));
     assert!(found.summary.iter().all(|it| !METRICS[..3].contains(&&*it.metric)));
 }

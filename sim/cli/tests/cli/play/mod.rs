@@ -95,7 +95,7 @@ fn a_try_replays_after_its_scenario_is_gone_and_its_folder_has_moved() {
             .exits(0)
             .prints(&[saved["digest"].as_str().unwrap()]);
     }
-    typed(&sandbox, "replay --from moved --duel 5").exits(2).says(&["no try 5", "from 1 to 1"]);
+    typed(&sandbox, "replay --from moved --duel 5").exits(2).says(&["no try 5", "such as 1"]);
     typed(&sandbox, "replay --from moved --bot you").exits(2).says(&["one of me"]);
     for (key, value, phrase) in [
         ("inputs", json!([]), "another duel"),
@@ -130,6 +130,8 @@ fn a_closed_tab_a_second_tab_ctrl_c_and_a_kill_lose_no_try_that_ended() {
     third.play(5, json!({}));
     third.retry();
     third.play_to_the_end();
+    third.retry();
+    third.play(5, json!({}));
     assert_eq!(sitting.interrupt(), Some(0));
 
     let sitting = Sitting::start(&sandbox, &["--name=ME"]);
@@ -137,14 +139,14 @@ fn a_closed_tab_a_second_tab_ctrl_c_and_a_kill_lose_no_try_that_ended() {
     tab.play_to_the_end();
     let figures = tab.hear("over")["figures"].take();
     assert!(
-        ["your 4 tries", "leave out 1 that you gave up"]
+        ["your 4 tries", "leave out 2 that you gave up"]
             .iter()
             .all(|it| figures.as_str().unwrap().contains(it)),
         "{figures}"
     );
     drop(sitting);
-    assert_eq!(logged_tries(&sandbox), [1, 2, 4, 5]);
-    [1, 2, 4, 5].into_iter().for_each(|it| assert_replays(&sandbox, it));
+    assert_eq!(logged_tries(&sandbox), [1, 2, 4, 6]);
+    [1, 2, 4, 6].into_iter().for_each(|it| assert_replays(&sandbox, it));
 
     // As after a kill between a try's file and the log.
     let whole = sandbox.read("playtest/events.jsonl");
@@ -182,6 +184,18 @@ fn a_try_that_cannot_be_written_is_kept_until_it_can_be() {
     assert!(sandbox.read("playtest/events.jsonl") == log);
     drop(Sitting::start(&sandbox, &[]));
     assert_eq!(logged_tries(&sandbox).last(), Some(&2));
+}
+
+#[test]
+fn a_try_in_any_build_replays_after_the_folder_was_cleared_under_it() {
+    let sandbox = game("normal", "builds.tank.health = 150");
+    let sitting = Sitting::start(&sandbox, &["--build=tank"]);
+    let mut tab = Tab::open(&sitting);
+    assert_eq!(tab.begun["setting"]["seats"][0]["full_health"], 150.0);
+    assert_eq!(tab.hear("notices")["warnings"], json!([]));
+    fs::remove_dir_all(sandbox.path("playtest")).unwrap();
+    tab.play_to_the_end();
+    assert_replays(&sandbox, 1);
 }
 
 #[test]

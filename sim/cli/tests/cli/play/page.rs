@@ -96,6 +96,13 @@ fn controls_follow_the_moves_can_be_rebound_and_work_from_a_gamepad() {
         ["Hflask×3", "Jriposte"]
     );
 
+    browser.click("[data-control='move roll']");
+    browser.hold("KeyJ", 0);
+    assert_eq!(
+        ["move light", "move riposte"].map(|it| label(&mut browser, it)),
+        ["Spacelight", "Spaceriposte"]
+    );
+    browser.click("#reset");
     browser.click("[data-control='move light']");
     browser.hold("KeyK", 0);
     browser.evaluate("window.isOld = true; location.reload()");
@@ -118,7 +125,7 @@ fn controls_follow_the_moves_can_be_rebound_and_work_from_a_gamepad() {
     browser.wait_until(&format!("{OWN_MOVE} == null"));
     browser.evaluate(PAD);
     browser.evaluate("pad.axes = [0, -1]; pad.buttons[1].pressed = true");
-    browser.wait_until(&format!("newest().own.uses[view.setting.moves.findIndex((it) => it.name == 'roll')] == 1 && newest().fighters[0].y > 300"));
+    browser.wait_until("newest().own.uses[view.setting.moves.findIndex((it) => it.name == 'roll')] == 1 && newest().fighters[0].y > 300");
     assert_eq!(label(&mut browser, "move roll"), "Broll");
     assert_eq!(browser.faults(), [""; 0]);
 }

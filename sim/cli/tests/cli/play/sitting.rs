@@ -78,7 +78,7 @@ pub fn play_by_keys(browser: &mut Browser, mut watch: impl FnMut(&mut Browser, &
         last_pose = pose.into();
         let code = match pose {
             "windup" | "release" => ["Space", "KeyL"][windups as usize % 2],
-            _ if x.hypot(y) < 200.0 => "KeyJ",
+            _ if (x * x + y * y).sqrt() < 200.0 => "KeyJ",
             _ if x.abs() > y.abs() => ["KeyA", "KeyD"][usize::from(x > 0.0)],
             _ => ["KeyS", "KeyW"][usize::from(y > 0.0)],
         };
