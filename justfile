@@ -94,6 +94,20 @@ fuzz inputs="1000000" scenarios="1000":
 test:
     cargo test --workspace
 
+# Write sim/capi/include/sparring.h from the C interface's source
+header:
+    SPARRING_WRITE_HEADER=1 cargo test --workspace --test capi header::
+
+# Run the C and C++ examples under Valgrind and the C# one on .NET, and check the GitHub workflow
+c-examples:
+    [ -x target/dotnet/bin/actionlint ] || micromamba create --yes --quiet --prefix ./target/dotnet --channel conda-forge dotnet-sdk actionlint
+    PATH="$PWD/target/dotnet/lib/dotnet:$PATH" cargo test --workspace --test capi -- --ignored
+    target/dotnet/bin/actionlint .github/workflows/*.yml
+
+# Cross-build, and compare results under Wine and QEMU with this machine's
+platforms *names="windows arm":
+    for name in {{ names }}; do sim/cli/tests/platforms/cross.sh "$name" || exit; done
+
 # Make a Python with what the package's checks need. PyPI's PyTorch would bring gigabytes of CUDA
 python-tools:
     [ -x {{ python_bin }}/python ] || micromamba create --yes --quiet --prefix ./target/torch --channel conda-forge python=3.12 pip pytorch-cpu

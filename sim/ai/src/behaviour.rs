@@ -67,6 +67,7 @@ pub struct Behaviour {
 /// A goal, and how long it may run before it fails.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
 pub struct Step {
     /// The goal.
     pub goal: Goal,
@@ -96,6 +97,7 @@ impl Step {
 
 /// A time, drawn evenly from a range.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
 pub struct Duration {
     /// The shortest.
     pub least_ticks: u32,
@@ -106,6 +108,7 @@ pub struct Duration {
 /// What a frame of the stack does. A number is a place in the [`Behaviour`]'s list of that kind.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
 pub enum Goal {
     /// Start a move on its first legal tick, if the guard allows.
     Attack(Attack),
@@ -140,6 +143,7 @@ pub enum Goal {
 /// The goal of making one move.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
 pub struct Attack {
     /// The move.
     pub move_id: MoveId,
@@ -154,6 +158,7 @@ pub struct Attack {
 /// The way to travel, with respect to the player.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
 pub enum Heading {
     /// Closer.
     #[default]
@@ -171,6 +176,7 @@ pub enum Heading {
 /// The goal of walking until a distance is reached or a time has passed, whichever is first.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
 pub struct Travel {
     /// Which way.
     pub heading: Heading,
@@ -282,6 +288,7 @@ pub enum Note {
 /// Something that the enemy may react to at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
 pub enum Interrupt {
     /// The player starts to heal.
     PlayerHeals,

@@ -31,6 +31,17 @@ impl Dice {
         })))
     }
 
+    #[cfg(feature = "saving")]
+    pub(crate) fn pass_over(&mut self, tape: &mut impl sparring_combat::tape::Tape) {
+        let own = (self.0.get_seed(), self.0.get_word_pos());
+        let mut taped = own;
+        tape.value(&mut taped);
+        if taped != own {
+            self.0 = ChaCha8Rng::from_seed(taped.0);
+            self.0.set_word_pos(taped.1);
+        }
+    }
+
     /// A name as a number that never changes: its 64-bit FNV-1a hash.
     pub fn key_of(name: &str) -> u64 {
         name.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {

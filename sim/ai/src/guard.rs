@@ -65,6 +65,7 @@ impl Rule {
 
 /// Some of the rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
 pub struct RuleSet(u16);
 
 impl RuleSet {

@@ -22,3 +22,5 @@ pub use dice::{Dice, Stream};
 #[doc(hidden)]
 pub use enemy::explanations;
 pub use enemy::{Enemy, GoalView, Origin, Outcome, Record, Turn, Work};
+#[doc(hidden)]
+pub use senses::Memory;

@@ -79,7 +79,8 @@ pub(crate) enum Doing {
 
 /// What the enemy carries from tick to tick, apart from its goals.
 #[derive(Clone, Debug)]
-pub(crate) struct Memory {
+#[allow(missing_docs)]
+pub struct Memory {
     /// The scenario's numbers, then the tick on which each of its timers runs out.
     pub cells: Vec<f64>,
     pub move_start_ticks: Vec<Option<u32>>,
@@ -94,6 +95,7 @@ pub(crate) struct Memory {
 }
 
 impl Memory {
+    /// Zero once the run has ended.
     pub fn hits_in_a_row_at(&self, tick: u32) -> u32 {
         if tick < self.hit_run_end_tick { self.hits_in_a_row } else { 0 }
     }

@@ -100,6 +100,15 @@ impl Bout {
         self.cell.with_dependent_mut(|_, fight| either!(fight, play => play.press(command)))
     }
 
+    /// In a group, the seat that a pressed player wants as its target. With none, it takes the nearest.
+    pub(crate) fn lock_on(&mut self, target: Option<usize>) {
+        self.cell.with_dependent_mut(|_, fight| {
+            if let Fight::Group(play) = fight {
+                play.own.chosen_target = target;
+            }
+        });
+    }
+
     /// Where the fighters are, and what they are doing. Of a group, it has the player and its target.
     #[inline]
     pub fn state(&self) -> &State {

@@ -2,7 +2,6 @@
 
 use sparring_combat::Command;
 
-use crate::bout::Fight;
 use crate::{Bout, Error, unstable};
 
 /// What the player is given from one tick on. A press lasts for that tick alone.
@@ -38,11 +37,7 @@ impl Inputs {
     /// Meets a [`Need::Player`](crate::Need::Player) with what was given on that tick.
     pub fn give_again(&self, bout: &mut Bout) -> Result<(), Error> {
         let Input { command, target, .. } = self.at(unstable::tick(bout));
-        bout.cell.with_dependent_mut(|_, fight| {
-            if let Fight::Group(play) = fight {
-                play.own.chosen_target = target;
-            }
-        });
+        bout.lock_on(target);
         bout.press(command)
     }
 

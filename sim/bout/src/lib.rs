@@ -22,6 +22,7 @@
 #![warn(missing_docs)]
 
 mod bout;
+mod brain;
 mod desk;
 mod digest;
 mod encounter;
@@ -39,6 +40,7 @@ mod pupil;
 mod recall;
 mod scripts;
 mod start;
+mod stepper;
 #[doc(hidden)]
 pub mod unstable;
 

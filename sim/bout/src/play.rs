@@ -5,6 +5,7 @@ use std::fmt::Display;
 use sparring_ai::policy::Policy;
 use sparring_ai::script::ScriptError;
 use sparring_ai::{Enemy, Turn};
+use sparring_combat::tape::Tape;
 use sparring_combat::{Command, Event, Events, Rules, Side, State};
 use sparring_players::Memory;
 use sparring_policy::Scorer;
@@ -268,6 +269,25 @@ impl<'a> Play<'a> {
         }
         own.point = Point::Start;
         true
+    }
+
+    /// The enemy's command for the next tick, once it has thought.
+    pub fn enemy_command(&self) -> Command {
+        self.own.commands[Side::Enemy as usize]
+    }
+
+    /// Ends a tick that a game will play.
+    pub fn hand_over(&mut self) {
+        (self.own.commands, self.own.point) = (self.own.commands.map(Command::held), Point::Start);
+    }
+
+    /// What a brain keeps between ticks. It also drops any failure.
+    pub fn pass_over(&mut self, tape: &mut impl Tape) {
+        (self.own.point, self.own.failure) = (Point::Start, None);
+        self.own.state.pass_over(tape);
+        tape.value(&mut self.own.commands);
+        self.own.recalls.iter_mut().for_each(|recall| recall.pass_over(tape));
+        self.enemy.pass_over(tape);
     }
 
     /// What happened on the last tick. Nothing did, if it was passed over.

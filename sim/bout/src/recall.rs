@@ -1,5 +1,6 @@
 //! What one fighter's policy carries from one decision to the next.
 
+use sparring_combat::tape::Tape;
 use sparring_scenario::Slot;
 
 /// It starts at zero in each duel.
@@ -22,6 +23,11 @@ impl Recall {
     pub(crate) fn all(slots: &[Slot], fighters: usize) -> Vec<Self> {
         let fighters = if slots.iter().any(Slot::has_memory) { fighters } else { 0 };
         (0..fighters).flat_map(|_| slots.iter().map(Self::new)).collect()
+    }
+
+    pub(crate) fn pass_over(&mut self, tape: &mut impl Tape) {
+        tape.list(&mut self.history);
+        tape.list(&mut self.state);
     }
 
     /// Takes in an observation, and lets go of the oldest.

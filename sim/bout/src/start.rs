@@ -49,17 +49,21 @@ impl Encounter {
 
     /// The same, with any practice answered at these desks.
     pub(crate) fn start_at(&self, key: Key<'_>, desks: Option<&mut [Desk]>) -> Result<Bout, Error> {
-        let bot = self.bots().position(|name| name == key.bot).ok_or_else(|| {
-            let (scenario, names) = (&self.parts.scenario.name, Vec::from_iter(self.bots()));
-            let (wanted, names) = (key.bot, names.join(", "));
-            Error::input(format!("{scenario} has no bot `{wanted}`. Its bots are {names}"))
-        })?;
+        let bot = self.place_of(key.bot)?;
         let controls = if key.is_pressed {
             Controls::Caller
         } else {
             Controls::Bot(people::memory(self, bot, key.duel, desks)?)
         };
         Ok(self.set_up(bot, key.duel, controls))
+    }
+
+    pub(crate) fn place_of(&self, bot: &str) -> Result<usize, Error> {
+        self.bots().position(|name| name == bot).ok_or_else(|| {
+            let (scenario, names) =
+                (&self.parts.scenario.name, Vec::from_iter(self.bots()).join(", "));
+            Error::input(format!("{scenario} has no bot `{bot}`. Its bots are {names}"))
+        })
     }
 
     pub(crate) fn set_up(&self, bot: usize, duel: u64, controls: Controls) -> Bout {
@@ -74,6 +78,8 @@ impl Encounter {
 #[expect(clippy::large_enum_variant, reason = "it is handed on once, at the start of a duel")]
 pub(crate) enum Controls {
     Caller,
+    /// A game, which also moves the fighters.
+    Game,
     /// The bot. A learner has this memory, or else has never seen the enemy.
     Bot(Option<Memory>),
 }
@@ -85,7 +91,7 @@ fn set_up(parts: &Parts, bot: usize, duel: u64, controls: Controls) -> Play<'_> 
     let [least_um, most_um] = scenario.start_distance_um.map(i32::unsigned_abs);
     let state = State::facing_off(rules, dice(Stream::Setup).between(least_um, most_um) as i32);
     let player = match (controls, mind) {
-        (Controls::Caller, _) => Player::Pressed(None),
+        (Controls::Caller | Controls::Game, _) => Player::Pressed(None),
         (Controls::Bot(_), Mind::Classic(profile)) => {
             let (choices, senses) = (dice(Stream::BotChoices), dice(Stream::BotSenses));
             Player::Classic(Bot::new(rules, profile, &state, choices, senses))

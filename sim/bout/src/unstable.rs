@@ -1,4 +1,4 @@
-//! What only the `sparring` commands need. Any release may change anything here.
+//! What only the `sparring` commands and the C interface need. Any release may change anything here.
 
 use std::fmt::Display;
 use std::sync::Arc;
@@ -9,6 +9,9 @@ pub use sparring_players::Sighting;
 pub use sparring_players::{Belief, Intent, Memory, Reason, Thought};
 
 use crate::bout::{Fight, either};
+pub use crate::brain::{
+    Brain, Cast, Fault, Happening, MOST_EVENTS, Order, Shot, Snapshot, check_pose,
+};
 pub use crate::desk::Desk;
 pub use crate::digest::share_of_run;
 pub use crate::encounter::Parts;
@@ -21,6 +24,7 @@ use crate::player::Player;
 pub use crate::practice::Career;
 pub use crate::pupil::Pupil;
 pub use crate::recall::Recall;
+pub use crate::stepper::Stepper;
 use crate::{Bout, Encounter, Ending, Error, Key, Observer, Request, scripts};
 
 #[inline]

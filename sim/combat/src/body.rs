@@ -13,6 +13,7 @@ use crate::{
 /// What a fighter is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
 pub enum Activity {
     /// Standing, walking or running.
     Free,
@@ -49,6 +50,7 @@ pub enum Hindrance {
 /// A fighter as it stands before the next tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
 pub struct Body {
     /// Its centre.
     pub position: Vector,
@@ -199,6 +201,19 @@ impl Body {
         if amount_milli > 0 {
             self.stamina_milli = (self.stamina_milli - amount_milli).max(0);
             self.stamina_regen_tick = tick + fighter.stamina_delay_ticks;
+        }
+    }
+
+    /// Starts a move's cooldown, and spends one of its charges.
+    #[inline]
+    pub(crate) fn use_meter(&mut self, rules: &Rules, side: Side, id: MoveId, tick: u32) {
+        if let Some(meter) = rules.meter(side, id) {
+            let definition = rules.move_of(side, id);
+            self.meter_uses[meter] = self.meter_uses[meter].saturating_add(1);
+            let is_spent =
+                definition.charges.is_some_and(|charges| self.meter_uses[meter] >= charges);
+            self.meter_ready_ticks[meter] =
+                if is_spent { u32::MAX } else { tick + definition.cooldown_ticks };
         }
     }
 

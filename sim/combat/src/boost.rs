@@ -44,6 +44,7 @@ impl Boost {
 
 /// How one use of a move was made. A shot carries it along.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Effort {
     pub held_ticks: u16,
     /// Those that held as it started.

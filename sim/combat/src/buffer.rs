@@ -4,6 +4,7 @@ use crate::{Body, Command, EventKind, Events, Hindrance, MoveId, Rules, Side, St
 
 /// A press that waits for its fighter to be free.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Kept {
     pub press: Command,
     /// The last tick on which it can come out.

@@ -2,7 +2,6 @@
 
 use crate::body::permille_of;
 use crate::boost::Effort;
-use crate::occasion::Recent;
 use crate::stance::Strain;
 use crate::{
     Activity, Angle, Body, Boost, Contact, ControlLoss, Delivery, EventKind, Events, Move, MoveId,
@@ -281,11 +280,11 @@ impl State {
             Contact::Hit => self.take_hit(rules, arrival, footing, meets_block, events),
             Contact::Blocked => self.take_block(rules, arrival, events),
             Contact::Parried => {
-                self.earn(side, Occasions::AFTER_PARRY);
+                self.bodies[side as usize].earn(Occasions::AFTER_PARRY, self.tick);
                 self.strain(rules, side, Strain::Parrying, arrival.stance_damage_milli(), events);
             }
             Contact::Dodged if !was_dodged && is_in(|it| it.perfect) => {
-                self.earn(side, Occasions::AFTER_PERFECT_DODGE);
+                self.bodies[side as usize].earn(Occasions::AFTER_PERFECT_DODGE, self.tick);
                 events.push(self.tick, side, EventKind::PerfectDodge);
             }
             Contact::Dodged => {}
@@ -353,18 +352,7 @@ impl State {
             self.begin(rules, side, Activity::Blockstun, strike.blockstun_ticks, events);
             self.bodies[side as usize].velocity = arrival.slide(strike.blockstun_ticks);
         }
-        self.earn(side, Occasions::AFTER_BLOCK);
-    }
-
-    /// Gives a fighter an occasion, unless a strike of this tick has stunned it.
-    fn earn(&mut self, side: Side, occasion: Occasions) {
-        let body = &mut self.bodies[side as usize];
-        if body.has_control() {
-            let occasions =
-                if body.is_free() { occasion } else { body.recent.occasions | occasion };
-            let move_id = body.current_move();
-            body.recent = Recent { move_id, occasions, rest_tick: self.tick };
-        }
+        self.bodies[side as usize].earn(Occasions::AFTER_BLOCK, self.tick);
     }
 
     fn break_block(&mut self, rules: &Rules, arrival: &Arrival<'_>, events: &mut Events) {

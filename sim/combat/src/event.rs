@@ -7,6 +7,7 @@ use crate::{Angle, MoveId, Side, StatusId, limits};
 /// What a fighter is told to do on one tick. What it cannot do just then, it ignores.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
 pub enum Command {
     /// No input. The fighter still turns toward its opponent.
     #[default]
@@ -49,6 +50,7 @@ impl Command {
 /// Why a fighter has no control.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
 pub enum ControlLoss {
     /// Staggered, parried, or its block broken.
     Hitstun,

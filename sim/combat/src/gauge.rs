@@ -1,6 +1,7 @@
 //! An amount that drains with time. It is worked out when asked for, so a quiet tick costs nothing.
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Gauge {
     pub amount_milli: i32,
     /// The first tick on which it drains.

@@ -7,6 +7,7 @@ use crate::arithmetic::{Divisor, square_root};
 
 /// A direction, in 65,536ths of a circle, anticlockwise from the x axis.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
 pub struct Angle(pub u16);
 
 impl Angle {
@@ -60,6 +61,7 @@ impl Sub for Angle {
 
 /// A position from the arena's centre, or a displacement, in micrometres.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
 pub struct Vector {
     /// East.
     pub x: i32,

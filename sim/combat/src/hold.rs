@@ -31,6 +31,7 @@ impl Hold {
 
 /// Where a fighter's move stands with its hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Holding {
     /// It has none, or has let go.
     Over,

@@ -35,12 +35,17 @@ pub mod limits;
 mod motion;
 mod moves;
 mod occasion;
+#[doc(hidden)]
+pub mod pose;
 mod projectile;
 mod rules;
 mod stance;
 mod state;
 mod status;
 mod stun;
+#[cfg(feature = "saving")]
+#[doc(hidden)]
+pub mod tape;
 mod tick;
 mod timeline;
 

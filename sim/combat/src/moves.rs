@@ -6,6 +6,7 @@ use crate::{Angle, Boost, ControlLoss, Hold, Occasions, StatusId};
 
 /// A move's place in its fighter's [`moves`](crate::Fighter::moves).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
 pub struct MoveId(pub u8);
 
 impl MoveId {

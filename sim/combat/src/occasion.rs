@@ -6,6 +6,7 @@ use crate::{Angle, Body, Fighter, Move, MoveId, Role, Rules, Side, State};
 
 /// Some of the moments that a move can wait for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
 pub struct Occasions(u8);
 
 impl Occasions {
@@ -46,6 +47,7 @@ impl BitOr for Occasions {
 
 /// What a fighter has just done. Its next move, or a stun, ends that.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Recent {
     pub move_id: Option<MoveId>,
     pub occasions: Occasions,
@@ -87,6 +89,15 @@ impl Body {
         definition.follows.is_empty()
             || (self.is_fresh(definition, tick)
                 && self.recent.move_id.is_some_and(|id| definition.follows.contains(&id)))
+    }
+
+    /// Gives it an occasion, unless a strike of this tick has stunned it.
+    pub(crate) fn earn(&mut self, occasion: Occasions, tick: u32) {
+        if self.has_control() {
+            let occasions =
+                if self.is_free() { occasion } else { self.recent.occasions | occasion };
+            self.recent = Recent { move_id: self.current_move(), occasions, rest_tick: tick };
+        }
     }
 
     fn is_fresh(&self, definition: &Move, tick: u32) -> bool {

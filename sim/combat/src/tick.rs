@@ -166,13 +166,7 @@ impl State {
         };
         (body.strikes_spent, body.strikes_dodged) = (0, 0);
         body.spend_stamina(rules.fighter(side), tick, definition.stamina_cost_milli);
-        if let Some(meter) = rules.meter(side, id) {
-            body.meter_uses[meter] = body.meter_uses[meter].saturating_add(1);
-            let is_spent =
-                definition.charges.is_some_and(|charges| body.meter_uses[meter] >= charges);
-            body.meter_ready_ticks[meter] =
-                if is_spent { u32::MAX } else { tick + definition.cooldown_ticks };
-        }
+        body.use_meter(rules, side, id, tick);
         events.push(tick, side, EventKind::MoveStarted(id));
     }
 

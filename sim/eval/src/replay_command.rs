@@ -3,7 +3,7 @@ use std::path::Path;
 use sparring_policy::EngineChoice;
 use sparring_scenario::Overrides;
 
-/// Writes the `sparring replay` lines of one run, for a POSIX shell in the run's working directory.
+/// Writes the `sparring replay` lines of one run, for this platform's shell in the run's working directory.
 #[derive(Clone, Debug)]
 pub struct ReplayCommand {
     scenario: String,
@@ -51,7 +51,26 @@ fn flag(name: &str, value: &str) -> String {
 }
 
 fn quoted(word: &str) -> String {
+    if cfg!(windows) {
+        return quoted_for_windows(word);
+    }
     shlex::Quoter::new().allow_nul(true).quote(word).expect("only a NUL is ever refused").into()
+}
+
+/// PowerShell and cmd.exe read double quotes alike, unless these hold a character that one of them
+/// expands. Such a word gets PowerShell's single quotes.
+fn quoted_for_windows(word: &str) -> String {
+    let is_plain = |it: char| it.is_alphanumeric() || r"._-/\:=+".contains(it);
+    let is_expanded = |it: char| it.is_control() || "$`%!\"“”„".contains(it);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.into()
+    } else if word.contains(is_expanded) {
+        let doubled = |it| std::iter::repeat_n(it, if "'‘’‚‛".contains(it) { 2 } else { 1 });
+        format!("'{}'", String::from_iter(word.chars().flat_map(doubled)))
+    } else {
+        // A program would take a last backslash to escape the closing quote.
+        format!("\"{word}{}\"", &word[word.trim_end_matches('\\').len()..])
+    }
 }
 
 #[cfg(test)]
@@ -59,6 +78,23 @@ mod tests {
     use super::*;
 
     #[test]
+    fn words_stay_words_on_windows() {
+        for (word, expected) in [
+            (r"C:\game\normal.toml", r"C:\game\normal.toml"),
+            ("knobs.difficulty=0.8", "knobs.difficulty=0.8"),
+            ("", r#""""#),
+            ("it's mine & yours", r#""it's mine & yours""#),
+            (r"my runs\", r#""my runs\\""#),
+            ("a,b", r#""a,b""#),
+            ("$(it's) %PATH%", "'$(it''s) %PATH%'"),
+            ("‘$’", "'‘‘$’’'"),
+        ] {
+            assert_eq!(quoted_for_windows(word), expected);
+        }
+    }
+
+    #[test]
+    #[cfg(unix)]
     fn a_shell_reads_back_the_flags_that_change_a_duel() {
         let overrides = Overrides {
             sets: vec![("enemy.name".into(), "$(it's) *".into())],

@@ -6,6 +6,8 @@
 #![warn(missing_docs)]
 
 #[cfg(feature = "luau")]
+mod casts;
+#[cfg(feature = "luau")]
 mod duel;
 #[cfg(feature = "luau")]
 mod globals;

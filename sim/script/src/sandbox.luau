@@ -1,5 +1,5 @@
 -- Builds the part of Luau's library that a script gets. Whatever is not listed here is withheld.
-local portable_math, ordered_keys, charges = ...
+local portable_math, ordered_keys, charges, checks = ...
 
 -- Charges for a call before making it. WRAPPER_STEPS in work.rs counts the steps that this adds.
 local function metered(name, native)
@@ -9,8 +9,16 @@ local function metered(name, native)
 	end
 	return function(...)
 		local first, second, third, fourth = ...
-		charge(select("#", ...), first, second, third, fourth)
-		return native(...)
+		local wild = charge(select("#", ...), first, second, third, fourth)
+		if wild == nil then
+			return native(...)
+		end
+		-- casts.rs says why.
+		local arguments = table.pack(...)
+		for _, place in wild do
+			arguments[place] = -2147483648
+		end
+		return native(table.unpack(arguments, 1, arguments.n))
 	end
 end
 
@@ -47,7 +55,13 @@ local function format(pattern, ...)
 			end
 		end
 	end
+	checks.format(pattern, values)
 	return native_format(pattern, table.unpack(values, 1, values.n))
+end
+
+local function char(...)
+	checks.bytes(...)
+	return string.char(...)
 end
 
 local function ordered_pairs(container)
@@ -80,8 +94,8 @@ end
 
 local strings = library(
 	"string", string,
-	"byte char find gmatch gsub len lower match rep reverse split sub upper",
-	{ format = format }
+	"byte find gmatch gsub len lower match rep reverse split sub upper",
+	{ char = char, format = format }
 )
 -- Methods of strings, which interpolation calls too.
 local methods = getmetatable("")
@@ -92,7 +106,7 @@ return {
 	error = function(message) error(text_of(message), 0) end,
 	ipairs = ipairs,
 	pairs = ordered_pairs,
-	select = select,
+	select = metered("select", select),
 	tonumber = metered("tonumber", tonumber),
 	tostring = text_of,
 	type = type,

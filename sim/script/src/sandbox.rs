@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use mlua::{Error, Function, Lua, Result, Table, Value};
 
+use crate::casts;
 use crate::goals::number;
 use crate::meter::Meter;
 use crate::text::ITERATE;
@@ -34,8 +35,12 @@ pub(crate) fn globals(lua: &Lua, meter: &Rc<Meter>) -> Result<Table> {
     let charged = Rc::clone(meter);
     let keys = lua.create_function(move |lua, table| ordered_keys(lua, table, &charged))?;
     let chunk = lua.load(include_str!("sandbox.luau")).set_name(format!("={CHUNK}"));
-    let (globals, iterate): (Table, Function) =
-        chunk.call((portable_math(lua)?, keys, work::charges(lua, meter)?))?;
+    let (globals, iterate): (Table, Function) = chunk.call((
+        portable_math(lua)?,
+        keys,
+        work::charges(lua, meter)?,
+        casts::checks(lua, meter)?,
+    ))?;
     globals.raw_set(ITERATE, iterate)?;
     Ok(globals)
 }

@@ -11,6 +11,7 @@ use std::rc::Rc;
 
 use mlua::{Lua, Result, Table, Value};
 
+use crate::casts;
 use crate::meter::Meter;
 
 /// The steps that `metered` in sandbox.luau adds to a call: three calls and a return.
@@ -46,14 +47,23 @@ const CHARGES: [(&str, Charge); 16] = [
 ];
 
 /// For each function's name, one that charges for it. It takes the number of arguments and the
-/// first four.
+/// first four, and gives the places of any that are [wild](casts::is_wild), counted from 1.
 pub(crate) fn charges(lua: &Lua, meter: &Rc<Meter>) -> Result<Table> {
     let charges = lua.create_table()?;
-    for (name, charge) in CHARGES {
-        let meter = Rc::clone(meter);
+    let free = casts::casters().filter(|name| CHARGES.iter().all(|it| it.0 != *name));
+    for (name, charge) in CHARGES.into_iter().chain(free.map(|name| (name, (|_| Ok(())) as Charge)))
+    {
+        let (meter, integers) = (Rc::clone(meter), casts::places_of(name));
         let function = move |lua: &Lua, (count, a, b, c, d): (f64, Value, Value, Value, Value)| {
             meter.refund(WRAPPER_STEPS);
-            charge(&Call { lua, meter: &meter, count: count as usize, arguments: [a, b, c, d] })
+            let call = Call { lua, meter: &meter, count: count as usize, arguments: [a, b, c, d] };
+            charge(&call)?;
+            // With two arguments, the second of `table.insert` is the value.
+            let integers = if name == "table.insert" && call.count < 3 { &[] } else { integers };
+            let wild =
+                integers.iter().filter(|&&place| casts::is_wild(lua, &call.arguments[place]));
+            Ok(Some(Vec::from_iter(wild.map(|place| place + 1)))
+                .filter(|places| !places.is_empty()))
         };
         charges.raw_set(name, lua.create_function(function)?)?;
     }
@@ -91,7 +101,7 @@ impl Call<'_> {
         bytes_of(&self.arguments[argument])
     }
 
-    /// None if it is missing, or so large that platforms disagree on what Luau makes of it.
+    /// None if it is missing, or too large to be an index.
     fn whole(&self, argument: usize) -> Option<i64> {
         let number = self.lua.coerce_number(self.arguments[argument].clone()).ok()??;
         (number.abs() <= f64::from(i32::MAX)).then_some(number as i64)

@@ -4,7 +4,7 @@
 //! last line short, and that cell is then played again.
 
 use std::fs::{File, OpenOptions};
-use std::io::{self, BufRead, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -62,7 +62,8 @@ impl Journal {
     pub fn resume(folder: &Path, heading: &Heading, first: usize) -> Result<Option<Self>, Error> {
         let path = folder.join(JOURNAL);
         let failed = |cause: io::Error| Error::writing(&path, cause);
-        let file = match OpenOptions::new().read(true).append(true).open(&path) {
+        // Windows cannot shorten a file that was opened for appending.
+        let mut file = match OpenOptions::new().read(true).write(true).open(&path) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
             opened => opened.map_err(failed)?,
         };
@@ -87,7 +88,9 @@ impl Journal {
             sound_bytes += line.len();
             cells += 1;
         }
-        file.set_len(sound_bytes as u64).map_err(failed)?;
+        file.set_len(sound_bytes as u64)
+            .and_then(|()| file.seek(SeekFrom::End(0)))
+            .map_err(failed)?;
         Ok(Some(Self { path, file, cells }))
     }
 

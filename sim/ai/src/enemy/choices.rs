@@ -167,6 +167,17 @@ impl Enemy<'_> {
         legal.fold(0, |mask, (place, _)| mask | 1 << place) & !self.barred_actions(policy)
     }
 
+    /// The rule that would stop an action now. One that the phase bars counts as [`Rule::Condition`].
+    /// No part of the stable API.
+    #[doc(hidden)]
+    pub fn veto_of(&self, policy: usize, action: usize, state: &State) -> Option<Rule> {
+        if self.barred_actions(policy) >> action & 1 == 1 {
+            return Some(Rule::Condition);
+        }
+        let action = &self.mind.behaviour.policies[policy].actions[action];
+        action_veto(action, &self.openers, &mut self.mind.senses_without_dice(state))
+    }
+
     /// Completes a turn that gave [`Turn::Ask`](super::Turn::Ask), with one logit for each action
     /// and none of them NaN. Panics if nothing was asked.
     #[inline]

@@ -15,6 +15,7 @@ const MOST_RAISED: usize = 96;
 const MOST_DELAYED: usize = 32;
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
 struct Raised {
     interrupt: Interrupt,
     tick: u32,
@@ -22,6 +23,7 @@ struct Raised {
 
 /// A handler that has fired.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
 struct Response {
     handler: usize,
     /// The serial of the goal that it belongs to. A phase's or the enemy's own has none.
@@ -46,6 +48,12 @@ impl Inbox {
             raised: Vec::with_capacity(room(MOST_RAISED)),
             delayed: Vec::with_capacity(room(MOST_DELAYED)),
         }
+    }
+
+    #[cfg(feature = "saving")]
+    pub fn pass_over(&mut self, tape: &mut impl sparring_combat::tape::Tape) {
+        tape.list(&mut self.raised);
+        tape.list(&mut self.delayed);
     }
 
     /// Whether the event raised an interrupt.
@@ -100,6 +108,7 @@ fn interrupt_of(rules: &Rules, event: &Event) -> Option<Interrupt> {
 
 /// The regions being watched, one bit each.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Watch {
     watched: u32,
     occupied: u32,

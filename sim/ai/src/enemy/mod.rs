@@ -8,6 +8,8 @@ mod holds;
 mod interrupts;
 mod phases;
 mod report;
+#[cfg(feature = "saving")]
+mod saving;
 mod stack;
 
 use sparring_combat::{Command, Contact, Event, EventKind, Role, Rules, Side, State};
@@ -25,6 +27,7 @@ use stack::Stack;
 
 /// How a goal ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
 pub enum Outcome {
     /// The next goal runs.
     Success,
@@ -176,6 +179,18 @@ impl<'a> Enemy<'a> {
     #[inline]
     pub fn wake_tick(&self) -> u32 {
         self.wake_tick
+    }
+
+    /// What its conditions read of its past. No part of the stable API.
+    #[doc(hidden)]
+    pub fn memory(&self) -> &Memory {
+        &self.mind.memory
+    }
+
+    /// The same, to be set. No part of the stable API.
+    #[doc(hidden)]
+    pub fn memory_mut(&mut self) -> &mut Memory {
+        &mut self.mind.memory
     }
 
     /// Takes in the events of a tick.

@@ -9,6 +9,7 @@ use crate::guard::Rule;
 /// What chose a move. A number is a place in the [`Behaviour`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
 pub enum Origin {
     /// A phase's own goal or transition.
     Phase(usize),

@@ -9,6 +9,7 @@ use crate::guard::RuleSet;
 
 /// What a goal passes down to its sub-goals.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Lineage {
     pub origin: Origin,
     pub waives: RuleSet,
@@ -27,6 +28,7 @@ impl Lineage {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Frame {
     pub step: Step,
     pub lineage: Lineage,
@@ -70,6 +72,13 @@ impl Stack {
             goals_started: 0,
             ended_scripts: Vec::with_capacity(2 * MOST_DEPTH),
         }
+    }
+
+    #[cfg(feature = "saving")]
+    pub fn pass_over(&mut self, tape: &mut impl sparring_combat::tape::Tape) {
+        tape.list(&mut self.frames);
+        tape.value(&mut self.goals_started);
+        tape.list(&mut self.ended_scripts);
     }
 
     pub fn frames(&self) -> &[Frame] {

@@ -4,6 +4,7 @@
 //! distance between every two of them is found once.
 
 use pathfinding::directed::dijkstra::dijkstra_all;
+use smallvec::SmallVec;
 use sparring_combat::group::Room;
 use sparring_combat::{Angle, Vector};
 
@@ -12,6 +13,8 @@ const RING_PERMILLE: i64 = 1090;
 const RING_SPARE_UM: i32 = 30_000;
 /// A body this near to a waypoint makes for the next.
 const ARRIVED_UM: i32 = 150_000;
+/// Finding a way allocates only if more waypoints than this are in sight of its end.
+const USUAL_WAYPOINTS: usize = 512;
 const NO_WAY: u32 = u32::MAX;
 
 #[derive(Clone, Debug)]
@@ -70,7 +73,7 @@ impl Ways {
             let open = waypoints.filter(move |&(_, &it)| room.is_open(end, it, self.radius_um));
             open.map(move |(place, &it)| (place, millimetres(it - end)))
         };
-        let last_legs = Vec::from_iter(open_to(goal));
+        let last_legs = SmallVec::<[_; USUAL_WAYPOINTS]>::from_iter(open_to(goal));
         let ways = open_to(from).filter_map(|(first, first_mm)| {
             let rests =
                 last_legs.iter().map(|&(last, mm)| self.walks_mm[first][last].saturating_add(mm));

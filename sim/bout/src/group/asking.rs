@@ -2,6 +2,7 @@
 //! those of one model can be scored in one call.
 
 use sparring_ai::policy::Policy;
+use sparring_combat::tape::Tape;
 use sparring_policy::Scorer;
 
 use sparring_scenario::Slot;
@@ -41,6 +42,26 @@ pub(super) struct Questions {
 impl Questions {
     pub fn new(slots: &[Slot], fighters: usize) -> Self {
         Self { recalls: Recall::all(slots, fighters), ..Self::default() }
+    }
+
+    /// After this, no tick's questions allocate.
+    pub fn make_room(&mut self, slots: &[Slot], policies: &[Policy], fighters: usize) {
+        let most = |counts: &mut dyn Iterator<Item = usize>| fighters * counts.max().unwrap_or(0);
+        let inputs = most(&mut slots.iter().map(|it| it.contract.inputs()));
+        let actions = most(&mut policies.iter().map(|it| it.actions.len()));
+        self.asked.reserve(fighters);
+        self.numbers.reserve(inputs + actions);
+        self.observations.reserve(inputs);
+        self.masks.reserve(fighters);
+        self.states.reserve(most(&mut slots.iter().map(|it| it.state_len)));
+        self.logits.reserve(actions);
+    }
+
+    /// Between ticks, when no question is open, or else after a failure, which this drops.
+    pub fn pass_over(&mut self, tape: &mut impl Tape) {
+        self.asked.clear();
+        self.numbers.clear();
+        self.recalls.iter_mut().for_each(|recall| recall.pass_over(tape));
     }
 
     fn state_of(&self, question: &Question) -> &[f32] {

@@ -15,7 +15,7 @@ use super::{Errand, GroupPlay, Own};
 const HOLD_ON_UM: i32 = 1_500_000;
 
 /// An attack, from its start until the last of it has landed.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub(super) struct Blow {
     /// Whether it holds a token, which it does until its last active tick.
     pub is_swinging: bool,
@@ -45,17 +45,19 @@ impl GroupPlay<'_> {
         let Own { melee, members, enemies, awake: queue, .. } = &mut self.own;
         queue.clear();
         queue.extend(seats_in(melee.standing() & !(1 << PLAYER)));
-        queue.sort_by_cached_key(|&seat| {
+        let mut ranks = [(false, 0, 0, 0); MOST_FIGHTERS];
+        for &seat in &*queue {
             let (body, member) = (melee.body(seat), &members[seat - 1]);
             let distance_um = melee.offset(seat, melee.target(seat).unwrap_or(seat)).length_um();
             let is_busy = member.has_place && body.current_move().is_some();
-            (
+            ranks[seat] = (
                 !is_busy,
                 distance_um - HOLD_ON_UM * i32::from(member.has_place),
                 body.position.x,
                 body.position.y,
-            )
-        });
+            );
+        }
+        queue.sort_by_key(|&seat| ranks[seat]);
         let mut taken = [0; MOST_FIGHTERS];
         for &seat in &*queue {
             let Some(target) = melee.target(seat) else { continue };

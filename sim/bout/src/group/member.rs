@@ -14,7 +14,7 @@ use crate::observer::Lap;
 use crate::scripts::ThreadScripts;
 
 /// What a fighter is about. Its goals run only while it fights, or is in a move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Errand {
     /// It has noticed nobody.
     Idle,
@@ -28,7 +28,7 @@ pub enum Errand {
 }
 
 /// What one opponent has done to a fighter.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub(super) struct Grudge {
     pub damage_milli: i32,
     pub tick: Option<u32>,

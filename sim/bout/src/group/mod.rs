@@ -9,6 +9,7 @@ mod asking;
 mod camera;
 mod classic;
 mod director;
+mod game;
 mod member;
 mod pilot;
 mod scene;
@@ -83,6 +84,10 @@ enum Driver {
     Person(Box<Brawler>),
     /// The caller, with the command for the next tick once it has been given.
     Pressed(Option<Command>),
+    /// A game, which moves every fighter itself. It has a bit for each seat that the scenario would bring on.
+    Game {
+        due: u32,
+    },
 }
 
 /// Orders fighters by their distance from the player. Of two as near, where they stand decides, and not their seats.
@@ -182,10 +187,7 @@ impl<'a> GroupPlay<'a> {
             self.command(PLAYER, if is_steered { self.steered(PLAYER, wish) } else { wish });
         }
         if is_looking {
-            let tick = self.own.melee.tick();
-            let arrivals =
-                self.group.kinds.iter().map(|kind| kind.arrival_tick).filter(|&it| it > tick);
-            self.own.look_tick = arrivals.fold(tick + self.look_ticks(), u32::min);
+            self.plan_next_look();
         }
         if !self.own.orders.is_empty() {
             observer.ordered(&self.scene());
@@ -213,6 +215,7 @@ impl<'a> GroupPlay<'a> {
                 let (wish, target) = self.act_as_a_classic();
                 (Some(wish), target)
             }
+            Driver::Game { .. } => unreachable!("a game plays its own ticks"),
             Driver::Pressed(command) => {
                 let wanted = seats_in(melee.standing() & *enemies)
                     .min_by_key(|&it| (Some(it) != *chosen_target, nearness(melee, it)));
@@ -261,8 +264,12 @@ impl<'a> GroupPlay<'a> {
     }
 
     /// Ten times a second, as an enemy watches its regions.
-    fn look_ticks(&self) -> u32 {
-        (self.parts.scenario.tick_hz / 10).max(1)
+    fn plan_next_look(&mut self) {
+        let tick = self.own.melee.tick();
+        let usual_tick = tick + (self.parts.scenario.tick_hz / 10).max(1);
+        let arrivals =
+            self.group.kinds.iter().map(|kind| kind.arrival_tick).filter(|&it| it > tick);
+        self.own.look_tick = arrivals.fold(usual_tick, u32::min);
     }
 
     fn show_the_target(&mut self) {

@@ -42,6 +42,7 @@ impl<'a> GroupPlay<'a> {
         };
         let driver = match controls {
             Controls::Caller => Driver::Pressed(None),
+            Controls::Game => Driver::Game { due: 0 },
             Controls::Bot(_) if matches!(scenario.bots[bot].mind, Mind::Classic(_)) => {
                 Driver::Classic
             }
@@ -87,7 +88,10 @@ impl<'a> GroupPlay<'a> {
             classics: Vec::new(),
             own,
         };
-        play.begin();
+        match play.own.driver {
+            Driver::Game { .. } => play.make_room(),
+            _ => play.begin(),
+        }
         play
     }
 
@@ -142,7 +146,17 @@ impl<'a> GroupPlay<'a> {
             .filter(|&it| arrived >> it & 1 == 0 && group.kind_at(it).arrival_tick <= tick);
         let coming =
             waiting.filter(|&seat| is_wanted(self, seat)).fold(0, |bits, seat| bits | 1 << seat);
-        seats_in(coming).for_each(|seat| self.arrive(seat));
+        match &mut self.own.driver {
+            Driver::Game { due } => *due |= coming,
+            _ => seats_in(coming).for_each(|seat| self.arrive(seat)),
+        }
+    }
+
+    /// A wave comes for the player, and an ally knows whom the player is fighting.
+    pub(super) fn settle_in(&mut self, seat: usize, is_wave: bool) {
+        let is_alerted = is_wave || self.group.kind_at(seat).team == Side::Player;
+        let known = if is_alerted { !self.team_of(seat) } else { 0 };
+        self.own.members[seat - 1].arrive(self.own.melee.body(seat).position, known);
     }
 
     fn arrive(&mut self, seat: usize) {
@@ -153,10 +167,7 @@ impl<'a> GroupPlay<'a> {
             .free_place(seat, written.copied().unwrap_or(player + Vector { x: usual_um, y: 0 }));
         let facing = kind.facing.unwrap_or_else(|| (player - position).direction());
         self.give(Order::Arrive { seat, position, facing });
-        // A wave comes for the player, and an ally knows whom the player is fighting.
-        let is_alerted = self.own.melee.tick() > 0 || kind.team == Side::Player;
-        let known = if is_alerted { !self.team_of(seat) } else { 0 };
-        self.own.members[seat - 1].arrive(position, known);
+        self.settle_in(seat, self.own.melee.tick() > 0);
 
         if let Driver::Classic = self.own.driver {
             self.meet_as_a_classic(seat);

@@ -5,6 +5,7 @@ mod baseline;
 mod check;
 mod compare;
 mod completions;
+mod conform;
 mod exploit;
 mod fit;
 mod frames;
@@ -53,6 +54,8 @@ pub enum Command {
     #[command(subcommand)]
     Model(model::Command),
     #[command(subcommand)]
+    Conform(conform::Command),
+    #[command(subcommand)]
     Runtime(runtime::Command),
     Completions(completions::Arguments),
 }
@@ -80,6 +83,7 @@ impl Command {
             Self::Record(arguments) => arguments.execute(),
             Self::Init(arguments) => arguments.execute(),
             Self::Model(command) => command.execute(),
+            Self::Conform(command) => command.execute(),
             Self::Runtime(command) => command.execute(),
             Self::Completions(arguments) => arguments.execute(),
         }

@@ -29,7 +29,8 @@ const FOLDER_WRITERS: [&str; 17] = [
 ];
 
 /// Each way to write one file.
-const FILE_WRITERS: [&str; 9] = [
+const FILE_WRITERS: [&str; 10] = [
+    "conform export game.toml --out",
     "frames game.toml --html",
     "baseline game.toml --out",
     "record game.toml --out",
@@ -46,8 +47,8 @@ const WRITERS_IN_PLACE: [&str; 2] = ["report", "init"];
 /// It runs until it is stopped, so its own tests try it.
 const SERVER: &str = "play";
 /// These take no path to write to. `runtime install` writes only in sparring's own cache.
-const READERS: [&str; 5] =
-    ["check", "model inspect", "model eval", "runtime install", "completions"];
+const READERS: [&str; 6] =
+    ["check", "conform check", "model inspect", "model eval", "runtime install", "completions"];
 const FLAGS_THAT_READ: [&str; 7] =
     ["--model", "--baseline", "--baseline-model", "--limits", "--scenario", "--from", "--obs"];
 

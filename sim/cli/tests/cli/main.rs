@@ -1,10 +1,12 @@
 //! Runs the built command as a user would.
 
+#[cfg(unix)]
 mod actions;
 mod attempts;
 mod authoring;
 mod browser;
 mod cheapness;
+mod conform;
 mod copy;
 mod examination;
 mod exploit;

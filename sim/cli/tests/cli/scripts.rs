@@ -47,6 +47,24 @@ function interrupt(kind)
 end
 "#;
 
+/// `just platforms` runs the same script on Arm.
+#[test]
+fn a_script_gets_the_numbers_of_x86() {
+    let scenario = in_repository("sim/cli/tests/golden/portable.toml");
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["run", &scenario, "--out", "out"]);
+    assert_ne!(sandbox.rows("out/duels.csv")[0]["script_calls"], "0");
+    let refused = [
+        ("string.char(65, 0/0)", "#2 to 'char'"),
+        ("select(1e10, 1)", "out of range"),
+        ("('%d'):format('1e300')", "cannot show"),
+    ];
+    for (call, phrase) in refused {
+        let sandbox = sandbox_with(&format!("function activate() local _ = {call} end"));
+        sandbox.run(&["run", "luau.toml", "--duels", "1"]).exits(2).says(&[phrase, "fight.luau:1"]);
+    }
+}
+
 /// A sandbox in which `data.toml` and `luau.toml` have one body, and the second has this script.
 fn sandbox_with(script: &str) -> Sandbox {
     let (sandbox, knight) = (Sandbox::new(), in_repository("scenarios/fighters/knight.toml"));

@@ -76,15 +76,15 @@ pub struct Shot {
 #[derive(Debug, PartialEq, Eq)]
 pub struct Melee {
     pub(super) tick: u32,
-    frozen_until_tick: u32,
+    pub(super) frozen_until_tick: u32,
     /// A bit for each seat that has arrived, and for each of those that is alive.
-    arrived: u32,
+    pub(super) arrived: u32,
     pub(super) standing: u32,
     /// A bit for each seat whose strikes pass through the player, in a what-if.
     pub(super) harmless: u32,
     pub(super) members: Vec<Member>,
     pub(super) shots: Vec<Shot>,
-    zone_ticks: [Option<u32>; MOST_ZONES],
+    pub(super) zone_ticks: [Option<u32>; MOST_ZONES],
 }
 
 impl Clone for Melee {

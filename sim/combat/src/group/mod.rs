@@ -7,6 +7,7 @@
 mod clash;
 mod landmarks;
 mod melee;
+mod posing;
 mod room;
 mod roster;
 mod travel;

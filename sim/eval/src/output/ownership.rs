@@ -38,6 +38,7 @@ pub enum Product {
     Fitted,
     PlaytestLog,
     Try,
+    Vectors,
 }
 
 impl Product {
@@ -46,6 +47,7 @@ impl Product {
             Self::Baseline => Header("section,bot,key,value"),
             Self::Recording => Header("bot,duel,tick,*,action,legal_"),
             Self::Events => Header("{t:*,type:*,bot:*,duel:*,tick:"),
+            Self::Vectors => Header("case,*,feature.*,legal."),
             Self::Page => PAGE,
             Self::Trace => Text(r#"{"traceEvents":*"args":{"name":"enemyAI"}"#),
             Self::Model => Text("\x08*\x12\x0esparring-train"),
@@ -68,6 +70,7 @@ impl Product {
             Self::Fitted => "fitted bots",
             Self::PlaytestLog => "a playtest's log",
             Self::Try => "a try",
+            Self::Vectors => "test vectors",
         }
     }
 }
@@ -158,13 +161,14 @@ pub(super) fn holds(folder: &Path, name: &str) -> bool {
 
 /// Whether both paths lead to one file, through any symbolic or hard link.
 pub(super) fn is_same_file(left: &Path, right: &Path) -> bool {
+    // The library opens the file, which on Unix would wait for a pipe's writer.
     #[cfg(unix)]
     let identity = |path: &Path| {
         use std::os::unix::fs::MetadataExt;
         path.metadata().ok().map(|found| (found.dev(), found.ino()))
     };
     #[cfg(not(unix))]
-    let identity = |path: &Path| path.canonicalize().ok();
+    let identity = |path: &Path| same_file::Handle::from_path(path).ok();
     identity(left).is_some_and(|left| Some(left) == identity(right))
 }
 

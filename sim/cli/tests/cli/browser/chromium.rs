@@ -1,7 +1,6 @@
 //! Drives Chromium with the DevTools protocol, over a pipe.
 
 use std::io::{BufRead, BufReader, Write};
-use std::os::unix::fs::MetadataExt;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::{fs, thread};
@@ -28,7 +27,10 @@ pub struct Chromium {
 impl Chromium {
     pub fn start() -> Self {
         let home = TempDir::new().unwrap();
-        let is_root = home.path().metadata().unwrap().uid() == 0;
+        #[cfg(unix)]
+        let is_root = std::os::unix::fs::MetadataExt::uid(&home.path().metadata().unwrap()) == 0;
+        #[cfg(not(unix))]
+        let is_root = false;
         let mut process = Command::new("sh")
             .args(["-c", LAUNCH, "sh"])
             .args(FLAGS.split_whitespace().chain(is_root.then_some("--no-sandbox")))

@@ -6,6 +6,9 @@
 //!   are folded in halves (`l` with `l + 8`, then 4, 2 and 1), and the bias is added last. A few scores fill no
 //!   vector, and one chain of 64 multiply-adds each would take longer than all the layers before.
 
+#[cfg(target_arch = "aarch64")]
+#[allow(unsafe_code)]
+mod neon;
 mod portable;
 #[cfg(test)]
 mod tests;
@@ -45,7 +48,9 @@ impl InstructionSet {
     fn vectorised() -> impl Iterator<Item = Self> {
         #[cfg(target_arch = "x86_64")]
         return x86::available();
-        #[cfg(not(target_arch = "x86_64"))]
+        #[cfg(target_arch = "aarch64")]
+        return std::iter::once(Self(forward::<neon::Neon>));
+        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
         return std::iter::empty();
     }
 

@@ -30,9 +30,7 @@ impl Vector for Portable {
 
     #[inline(always)]
     fn multiply_add(self, factor: Self, addend: Self) -> Self {
-        // Every AArch64 CPU has the instruction, and the compiler turns this loop into NEON.
-        let fused = if cfg!(target_arch = "aarch64") { f32::mul_add } else { fused_in_software };
-        Self(from_fn(|lane| fused(self.0[lane], factor.0[lane], addend.0[lane])))
+        Self(from_fn(|lane| fused_in_software(self.0[lane], factor.0[lane], addend.0[lane])))
     }
 
     #[inline(always)]
