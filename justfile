@@ -15,6 +15,7 @@ build_trainer := "cargo build --quiet -p sparring -p sparring-train"
 shipped_model := "scenarios/models/soldier.onnx"
 # Of the Python package's wheel. `dev` builds far sooner.
 profile := "release"
+release_1 := "d12d0365b16cd505b6d1082b480e72604a5e09e5"
 python_bin := "target/torch/bin"
 
 # List the recipes
@@ -98,9 +99,12 @@ test:
 header:
     SPARRING_WRITE_HEADER=1 cargo test --workspace --test capi header::
 
-# Run the C and C++ examples under Valgrind and the C# one on .NET, and check the GitHub workflow
-c-examples:
+# Install the .NET SDK and actionlint
+dotnet-tools:
     [ -x target/dotnet/bin/actionlint ] || micromamba create --yes --quiet --prefix ./target/dotnet --channel conda-forge dotnet-sdk actionlint
+
+# Run the C and C++ examples under Valgrind and the C# one on .NET, and check the GitHub workflow
+c-examples: dotnet-tools
     PATH="$PWD/target/dotnet/lib/dotnet:$PATH" cargo test --workspace --test capi -- --ignored
     target/dotnet/bin/actionlint .github/workflows/*.yml
 
@@ -142,9 +146,16 @@ lint:
     cargo fmt --all --check
     cargo clippy --workspace --all-targets -- -D warnings
 
-# Time the simulator against a plain ONNX Runtime call
-bench:
+# Build release 1's benchmark from git, to be run in turn with today's
+release-1:
+    mkdir -p target/release-1
+    git archive {{ release_1 }} | tar --extract --directory target/release-1
+    cd target/release-1 && cargo build --locked --release --target-dir target -p sparring-benches --bin sparring-benches
+
+# Time the simulator against a plain ONNX Runtime call, and against release 1
+bench: release-1
     cargo run --release -p sparring-benches
+    cargo run --release -p sparring-benches -- groups
     cargo run --release -p sparring-benches --bin report
     cargo run --release -p sparring-benches --bin sweep
     cargo run --release -p sparring-benches --bin tune

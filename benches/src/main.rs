@@ -1,5 +1,5 @@
 //! Times the whole job as ratios to the yardstick, a plain ONNX Runtime call: `just bench`.
-//! With the argument `groups`, it stops after those.
+//! With the argument `groups`, it times those instead.
 //!
 //! What needs a fresh process runs as this program again, with the arguments `SCENARIO ENGINE
 //! DUELS THREADS`. That also suits `perf record`.
@@ -18,6 +18,10 @@ use sparring_scenario::{Overrides, Source};
 /// With a count after it, this stands for the horde's yard with that many enemies, or for
 /// `normal` at 1. Nobody practises, since in so short a run the practice would be most of the time.
 const CROWD: &str = "crowd-";
+/// Release 1's scenarios, from the folder of today's.
+const FROZEN: &str = "../sim/cli/tests/release-1/scenarios/";
+/// Release 1's build of this program, which `just bench` makes from git.
+const RELEASE_1: &str = "target/release-1/target/release/sparring-benches";
 const ROUNDS: usize = 21;
 /// For each of four bots. In a smaller run, each person's practice would serve fewer duels than in a
 /// default one, and ONNX Runtime's batches would be part empty.
@@ -55,10 +59,22 @@ struct Cost {
 
 /// With no duels, the process ends after the first one that a run would play.
 fn measure(scenario: &str, engine: &str, duels: u64, threads: usize) -> Result<Cost, Error> {
-    let mut command = Command::new(std::env::current_exe().map_err(failed)?);
+    measure_by(&std::env::current_exe().map_err(failed)?, scenario, engine, duels, threads)
+}
+
+fn measure_by(
+    program: &Path,
+    scenario: &str,
+    engine: &str,
+    duels: u64,
+    threads: usize,
+) -> Result<Cost, Error> {
+    let mut command = Command::new(program);
     command.args([scenario, engine, &duels.to_string(), &threads.to_string()]);
     let start = Instant::now();
-    let output = command.output().map_err(failed)?;
+    let output = command
+        .output()
+        .map_err(|it| failed(format!("{}: {it}. Run `just bench`", program.display())))?;
     let process_ns = start.elapsed().as_nanos() as f64;
     let figures = String::from_utf8_lossy(&output.stdout);
     let figures: Vec<f64> = figures.split_whitespace().flat_map(str::parse).collect();
@@ -133,13 +149,20 @@ fn round() -> Result<Ratios, Error> {
     let (threads, third, processes) =
         (second_ns("normal", 2)?, second_ns("normal", 1)?, second_ns_in_two_processes()?);
     let ort = measure("normal", "ort", DUELS, 1)?.second_ns;
+    let (champion, fourth) = (second_ns("champion", 1)?, second_ns("normal", 1)?);
+    let released = measure_by(&in_repository(RELEASE_1), "normal", "builtin", DUELS, 1)?.second_ns;
+    let frozen = measure(&format!("{FROZEN}normal"), "builtin", DUELS, 1)?.second_ns;
     Ok(vec![
         ("the yardstick, in ns", yardstick),
         ("a simulated second, in yardstick calls", first / yardstick),
+        ("the same in format 1", frozen / yardstick_ns()?),
+        ("format 1's speed against release 1's", released / frozen),
+        ("two threads against two processes", processes / threads),
         ("two threads against one", third / threads),
         ("two processes against one", third / processes),
         ("ort against builtin", ort / third),
         ("boss against normal", boss / second),
+        ("champion against normal", champion / fourth),
         ("scripted against normal", scripted / second),
         ("start to first duel, in yardstick calls", starts.0),
         ("the same with ort", starts.1),
@@ -176,14 +199,25 @@ fn main() -> Result<(), Error> {
         println!("{} {}", play(scenario, engine, duels, threads)?, peak_megabytes()?);
         return Ok(());
     }
+    match std::env::args().nth(1).as_deref() {
+        None => duels(),
+        Some("groups") => groups(),
+        Some(other) => {
+            Err(Error::Input(format!("there is no part `{other}`. Give `groups`, or nothing")))
+        }
+    }
+}
+
+fn groups() -> Result<(), Error> {
     print_medians(group_round)?;
-    for duels in [4096, 12_288] {
-        let name = format!("{} duels of ambush, in MB", 4 * duels);
-        println!("{name:42} {:8.2}", measure("ambush", "builtin", duels, 2)?.peak_megabytes);
+    for duels in [25_000, 250_000] {
+        let name = format!("{} duels of duo, in MB", 4 * duels);
+        println!("{name:42} {:8.2}", measure("duo", "builtin", duels, 2)?.peak_megabytes);
     }
-    if std::env::args().nth(1).is_some_and(|it| it == "groups") {
-        return Ok(());
-    }
+    Ok(())
+}
+
+fn duels() -> Result<(), Error> {
     runtime::install()?;
     print_medians(round)?;
     let tenth = measure("normal", "builtin", 25_000, 2)?;

@@ -14,13 +14,16 @@ pub mod expression;
 #[doc(hidden)]
 pub mod group;
 pub mod guard;
+mod memory;
 pub mod policy;
+mod readings;
 pub mod script;
 mod senses;
+mod situation;
 
+#[doc(hidden)]
+pub use crate::memory::Memory;
 pub use dice::{Dice, Stream};
 #[doc(hidden)]
 pub use enemy::explanations;
 pub use enemy::{Enemy, GoalView, Origin, Outcome, Record, Turn, Work};
-#[doc(hidden)]
-pub use senses::Memory;

@@ -68,7 +68,7 @@ pub struct Policy {
     pub fallback: Option<usize>,
 }
 
-pub(crate) struct Verdict {
+pub(crate) struct Pick {
     pub proposed: Option<usize>,
     pub chosen: Option<usize>,
 }
@@ -82,7 +82,7 @@ impl Policy {
         barred: u64,
         dice: &mut Dice,
         mut veto: impl FnMut(usize) -> Option<Rule>,
-    ) -> Verdict {
+    ) -> Pick {
         /// Most policies consider three; a buffer for all 64 would cost more to clear than to use.
         const FEW: usize = 8;
         if self.top_k <= FEW {
@@ -99,7 +99,7 @@ impl Policy {
         mut passed_over: u64,
         dice: &mut Dice,
         veto: &mut impl FnMut(usize) -> Option<Rule>,
-    ) -> Verdict {
+    ) -> Pick {
         let (mut survivors, mut weights, mut count) = ([0_u8; MOST], [0.0; MOST], 0);
         let mut proposed = None;
         for _ in 0..self.top_k.min(MOST) {
@@ -110,7 +110,7 @@ impl Policy {
                 continue;
             }
             let Selection::Sample(temperature) = self.selection else {
-                return Verdict { proposed, chosen: Some(action) };
+                return Pick { proposed, chosen: Some(action) };
             };
             survivors[count] = action as u8;
             let below_best = logits[action] - logits[usize::from(survivors[0])];
@@ -118,7 +118,7 @@ impl Policy {
                 if count == 0 { 1.0 } else { libm::expf(below_best / temperature).into() };
             count += 1;
         }
-        Verdict {
+        Pick {
             proposed,
             chosen: dice.weighted(&weights[..count]).map(|place| survivors[place].into()),
         }

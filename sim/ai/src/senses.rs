@@ -1,105 +1,20 @@
 //! What the enemy can read about a duel, in designers' units.
 
+use crate::memory::Memory;
+use crate::readings::{Doing, Fact, Reading};
 use sparring_combat::{
-    Activity, Angle, Move, MoveId, Role, Rules, Side, Stage, State, StatusId, Strike, Tags, Vector,
+    Activity, Angle, Move, MoveId, Role, Rules, Side, Stage, State, Strike, Tags, Vector,
 };
 
 use crate::Dice;
 use crate::behaviour::Behaviour;
 use crate::expression::Variable;
-use crate::expression::percepts::Percept;
 use crate::group::{Company, GroupFact};
+use crate::situation::Situation;
 
 /// The time since something that has not happened: longer than any duel.
 const NEVER_SECONDS: f64 = 1e6;
 const UM_PER_METRE: f64 = 1e6;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Reading {
-    Distance,
-    Time,
-    SinceAnyHit,
-    PhaseIndex,
-    PhaseTime,
-    HitsInARow,
-    SinceDodge,
-    Group(GroupFact),
-    Fighter(Side, Fact),
-    Number(u16),
-    Timer(u16),
-    SinceMove(MoveId),
-    Ready(MoveId),
-    Using(MoveId),
-    InPhase(u8),
-    Inside(u8),
-    /// From a player's vocabulary, which none of the enemy's expressions is compiled with.
-    Perceived(Percept),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Fact {
-    Health,
-    Stamina,
-    Poise,
-    Poised,
-    /// Where this fighter stands, seen from the other's facing.
-    Angle,
-    /// The same in quarters, anticlockwise from straight ahead.
-    Sector(u8),
-    RoomBehind,
-    SinceHit,
-    Free,
-    Stunned,
-    Moving,
-    Has(StatusId),
-    BuildUp(StatusId),
-    Stance,
-    StanceBroken,
-    HeldFor,
-    Down,
-    Steady,
-    InHazard,
-    Doing(Doing),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Doing {
-    Attacking,
-    Recovering,
-    Blocking,
-    Dodging,
-    Parrying,
-    Healing,
-    UsingItem,
-    Casting,
-    Holding,
-    /// In a dodge that clears only some strikes.
-    Jumping,
-}
-
-/// What the enemy carries from tick to tick, apart from its goals.
-#[derive(Clone, Debug)]
-#[allow(missing_docs)]
-pub struct Memory {
-    /// The scenario's numbers, then the tick on which each of its timers runs out.
-    pub cells: Vec<f64>,
-    pub move_start_ticks: Vec<Option<u32>>,
-    pub player_dodge_tick: Option<u32>,
-    pub phase: usize,
-    pub phase_tick: u32,
-    /// Hits in the present run, which [`Guard::hit_run_ticks`](crate::guard::Guard) without one ends.
-    pub hits_in_a_row: u32,
-    pub hit_run_end_tick: u32,
-    /// None in a duel.
-    pub company: Option<Box<Company>>,
-}
-
-impl Memory {
-    /// Zero once the run has ended.
-    pub fn hits_in_a_row_at(&self, tick: u32) -> u32 {
-        if tick < self.hit_run_end_tick { self.hits_in_a_row } else { 0 }
-    }
-}
 
 pub(crate) struct Senses<'a> {
     pub rules: &'a Rules,
@@ -268,8 +183,8 @@ impl Senses<'_> {
         })
     }
 
-    pub fn situation(&self) -> crate::guard::Situation<'_> {
-        crate::guard::Situation {
+    pub fn situation(&self) -> Situation<'_> {
+        Situation {
             guard: &self.behaviour.guard,
             rules: self.rules,
             state: self.state,

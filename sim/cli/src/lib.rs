@@ -4,6 +4,7 @@
 
 mod commands;
 mod flags;
+mod haste;
 mod hunting;
 mod sightings;
 mod summary;

@@ -63,6 +63,11 @@ impl Divisor {
     }
 }
 
+#[inline]
+pub(crate) fn permille_of(amount: i32, permille: u32, limit: i32) -> i32 {
+    (i64::from(amount) * i64::from(permille) / 1000).min(limit.into()) as i32
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,10 +1,10 @@
 //! One fighter's part of the state.
 
-use crate::boost::Effort;
-use crate::buffer::Kept;
+use crate::Move;
+use crate::arithmetic::permille_of;
+use crate::boost::Boost;
+use crate::boost::Occasions;
 use crate::gauge::Gauge;
-use crate::hold::Holding;
-use crate::occasion::Recent;
 use crate::{
     Angle, Command, ControlLoss, Fighter, MoveId, RootMotion, Rules, Side, StatusEffect, StatusId,
     Vector, limits,
@@ -197,6 +197,24 @@ impl Body {
         (i64::from(self.stamina_milli) + regained).min(fighter.stamina_milli.into()) as i32
     }
 
+    /// What holds of every fighter between two ticks. Only a debug build checks it.
+    #[inline(always)]
+    pub(crate) fn assert_sound(&self, fighter: &Fighter, tick: u32) {
+        let is_dead = self.activity == Activity::Dead;
+        debug_assert!((0..=fighter.health_milli).contains(&self.health_milli));
+        debug_assert!((0..=fighter.stamina_milli).contains(&self.stamina_milli));
+        debug_assert!(is_dead || self.health_milli > 0, "one with no health is dead");
+        debug_assert!(
+            is_dead || self.is_free() || self.free_tick > tick,
+            "a move or a stun ends on time"
+        );
+        debug_assert!(
+            self.holding == Holding::Over || self.current_move().is_some(),
+            "only a move holds"
+        );
+        debug_assert!(!self.is_exposed || !self.has_control(), "only a stun exposes");
+    }
+
     pub(crate) fn spend_stamina(&mut self, fighter: &Fighter, tick: u32, amount_milli: i32) {
         if amount_milli > 0 {
             self.stamina_milli = (self.stamina_milli - amount_milli).max(0);
@@ -253,6 +271,7 @@ impl Body {
 
     /// Takes health, and returns how much there was to take.
     pub(crate) fn lose_health(&mut self, amount_milli: i32) -> i32 {
+        debug_assert!(amount_milli >= 0, "healing has its own rule");
         let lost = amount_milli.min(self.health_milli);
         self.health_milli -= lost;
         lost
@@ -276,7 +295,51 @@ impl Body {
     }
 }
 
-#[inline]
-pub(crate) fn permille_of(amount: i32, permille: u32, limit: i32) -> i32 {
-    (i64::from(amount) * i64::from(permille) / 1000).min(limit.into()) as i32
+/// How one use of a move was made. A shot carries it along.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Effort {
+    pub held_ticks: u16,
+    /// Those that held as it started.
+    pub occasions: Occasions,
+}
+
+impl Effort {
+    /// Whether a strike comes from behind is judged as it lands.
+    #[inline]
+    pub fn boost(self, definition: &Move, is_from_behind: bool) -> Boost {
+        let charge =
+            definition.hold.map_or(Boost::NONE, |hold| hold.boost_after(self.held_ticks.into()));
+        let occasions = self.occasions.with(Occasions::FROM_BEHIND, is_from_behind);
+        if definition.bonus_when.meets(occasions) { charge.times(definition.bonus) } else { charge }
+    }
+}
+
+/// Where a fighter's move stands with its hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Holding {
+    /// It has none, or has let go.
+    Over,
+    Ahead,
+    Now,
+}
+
+/// A press that waits for its fighter to be free.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Kept {
+    pub press: Command,
+    /// The last tick on which it can come out.
+    pub last_tick: u32,
+}
+
+/// What a fighter has just done. Its next move, or a stun, ends that.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Recent {
+    pub move_id: Option<MoveId>,
+    pub occasions: Occasions,
+    /// When the fighter became free after it.
+    pub rest_tick: u32,
 }

@@ -1,6 +1,6 @@
-//! What a charge or a bonus adds to a strike.
+//! What a charge or a bonus adds to a strike, and the occasions that earn it.
 
-use crate::{Move, Occasions};
+use core::ops::BitOr;
 
 /// Multipliers for a strike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +34,7 @@ impl Boost {
         }
     }
 
-    fn times(self, other: Self) -> Self {
+    pub(crate) fn times(self, other: Self) -> Self {
         Self {
             damage_permille: self.damage_permille * other.damage_permille / 1000,
             poise_damage_permille: self.poise_damage_permille * other.poise_damage_permille / 1000,
@@ -42,22 +42,43 @@ impl Boost {
     }
 }
 
-/// How one use of a move was made. A shot carries it along.
+/// Some of the moments that a move can wait for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Effort {
-    pub held_ticks: u16,
-    /// Those that held as it started.
-    pub occasions: Occasions,
+pub struct Occasions(u8);
+
+impl Occasions {
+    /// None of them.
+    pub const NONE: Self = Self(0);
+    /// The fighter is at its opponent's back.
+    pub const FROM_BEHIND: Self = Self(1);
+    /// It has just blocked a strike.
+    pub const AFTER_BLOCK: Self = Self(2);
+    /// It has just parried one.
+    pub const AFTER_PARRY: Self = Self(4);
+    /// It has just dodged one in its dodge's [`perfect`](Move::perfect) ticks.
+    pub const AFTER_PERFECT_DODGE: Self = Self(8);
+    /// Its opponent's stance is broken, and no critical has landed yet.
+    pub const STANCE_BROKEN: Self = Self(16);
+
+    /// Whether the two have any in common.
+    #[inline]
+    pub fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    /// These, with the others put in or taken out.
+    #[inline]
+    #[must_use]
+    pub fn with(self, others: Self, are_in: bool) -> Self {
+        Self(if are_in { self.0 | others.0 } else { self.0 & !others.0 })
+    }
 }
 
-impl Effort {
-    /// Whether a strike comes from behind is judged as it lands.
+impl BitOr for Occasions {
+    type Output = Self;
     #[inline]
-    pub fn boost(self, definition: &Move, is_from_behind: bool) -> Boost {
-        let charge =
-            definition.hold.map_or(Boost::NONE, |hold| hold.boost_after(self.held_ticks.into()));
-        let occasions = self.occasions.with(Occasions::FROM_BEHIND, is_from_behind);
-        if definition.bonus_when.meets(occasions) { charge.times(definition.bonus) } else { charge }
+    fn bitor(self, other: Self) -> Self {
+        self.with(other, true)
     }
 }

@@ -1,15 +1,7 @@
 //! The input buffer, which keeps a press that comes a little too soon.
 
+use crate::body::Kept;
 use crate::{Body, Command, EventKind, Events, Hindrance, MoveId, Rules, Side, State};
-
-/// A press that waits for its fighter to be free.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Kept {
-    pub press: Command,
-    /// The last tick on which it can come out.
-    pub last_tick: u32,
-}
 
 impl Body {
     /// The move whose press is being kept.

@@ -1,6 +1,6 @@
 //! What the data of a duel must meet. Each check gives the requirement that does not hold.
 
-use crate::rules::is_metered;
+use crate::moves::is_metered;
 use crate::{Boost, Delivery, Fighter, Hazard, Move, Span, StatusEffect, StatusId, Strike, limits};
 
 type Checked = Result<(), &'static str>;

@@ -1,7 +1,7 @@
 //! Strikes reaching their target, and what comes of it.
 
-use crate::body::permille_of;
-use crate::boost::Effort;
+use crate::arithmetic::permille_of;
+use crate::body::Effort;
 use crate::stance::Strain;
 use crate::{
     Activity, Angle, Body, Boost, Contact, ControlLoss, Delivery, EventKind, Events, Move, MoveId,

@@ -1,5 +1,6 @@
 //! What goes into a tick, and what comes out.
 
+use crate::ids::StrikeId;
 use alloc::vec::Vec;
 
 use crate::{Angle, MoveId, Side, StatusId, limits};
@@ -60,17 +61,6 @@ pub enum ControlLoss {
     Knockdown,
     /// Its stance is broken.
     StanceBreak,
-}
-
-/// One hit window or projectile of one use of a move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct StrikeId {
-    /// The move.
-    pub move_id: MoveId,
-    /// The tick on which the move started.
-    pub start_tick: u32,
-    /// The place in the move's [`strikes`](crate::Move::strikes).
-    pub index: u8,
 }
 
 /// What came of a strike that reached its target.

@@ -2,8 +2,8 @@
 
 use alloc::{string::String, vec::Vec};
 
-use crate::body::permille_of;
-use crate::{Angle, BuildUp, Move, MoveId, Stance, WakeUp, limits};
+use crate::arithmetic::permille_of;
+use crate::{Angle, Move, MoveId, limits};
 
 /// Everything about a fighter that a duel does not change.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -104,10 +104,6 @@ impl Fighter {
     }
 }
 
-/// A status effect's place in the list given to [`Rules::new`](crate::Rules::new).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct StatusId(pub u8);
-
 /// A timed effect on a fighter. Gaining it again restarts its time.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -161,4 +157,71 @@ impl Default for StatusEffect {
             burst_health_permille: 0,
         }
     }
+}
+
+/// A meter that hits fill. Its status effect takes hold when it is full.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BuildUp {
+    /// What fills it, before a fighter's [`resistance_permille`](crate::Fighter::resistance_permille).
+    pub full_milli: i32,
+    /// What decays each tick.
+    pub decay_milli_per_tick: i32,
+    /// The wait for that after a hit has added to it, counting that tick.
+    pub delay_ticks: u32,
+}
+
+/// How a fighter's stance fills, drains and breaks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stance {
+    /// The stance damage that breaks it.
+    pub full_milli: i32,
+    /// What drains each tick.
+    pub drain_milli_per_tick: i32,
+    /// The wait for that after it has filled some more, counting that tick.
+    pub delay_ticks: u32,
+    /// Scales the drain while the fighter blocks.
+    pub blocking_drain_permille: u32,
+    /// Scales the drain with no health left. At full health it is whole, and in between in proportion.
+    pub dying_drain_permille: u32,
+    /// The share of a strike's stance damage that the fighter takes when it blocks the strike.
+    pub blocking_permille: u32,
+    /// The share that it takes when it parries the strike. That never breaks it.
+    pub parrying_permille: u32,
+    /// The share of its own melee strike's stance damage that it takes when that is parried.
+    pub parried_permille: u32,
+    /// Control lost when it breaks.
+    pub broken_ticks: u32,
+}
+
+impl Default for Stance {
+    /// One that only hits fill, and that never drains.
+    fn default() -> Self {
+        Self {
+            full_milli: 100_000,
+            drain_milli_per_tick: 0,
+            delay_ticks: 0,
+            blocking_drain_permille: 1000,
+            dying_drain_permille: 1000,
+            blocking_permille: 0,
+            parrying_permille: 0,
+            parried_permille: 0,
+            broken_ticks: 180,
+        }
+    }
+}
+
+/// How a fighter comes out of a knockdown. It is down for the strike's hitstun, and then gets up.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct WakeUp {
+    /// The time that getting up takes.
+    pub get_up_ticks: u32,
+    /// Whether nothing can touch it while it is down.
+    pub is_safe_down: bool,
+    /// Whether nothing can touch it while it gets up.
+    pub is_safe_getting_up: bool,
+    /// The moves that may start while it gets up.
+    pub moves: Vec<MoveId>,
 }

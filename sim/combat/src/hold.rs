@@ -1,43 +1,8 @@
 //! A windup that pauses: the enemy's held swings, and the player's charged attacks.
 
-use crate::{Body, Boost, Command, EventKind, Events, Move, MoveId, Rules, Side, State, Vector};
-
-/// A pause in a move's windup. Its length arrives with the command that starts the move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Hold {
-    /// The tick of the move on which it pauses, and then visibly lets go.
-    pub tick: u32,
-    /// The shortest pause.
-    pub least_ticks: u32,
-    /// The longest.
-    pub most_ticks: u32,
-    /// What the longest pause adds to its strikes. A shorter one adds its share of that.
-    pub charged: Boost,
-}
-
-impl Hold {
-    /// Whether two uses can pause for different times.
-    #[inline]
-    pub fn varies(&self) -> bool {
-        self.least_ticks < self.most_ticks
-    }
-
-    /// What a pause of this length adds.
-    pub fn boost_after(&self, ticks: u32) -> Boost {
-        self.charged.share(ticks - self.least_ticks, self.most_ticks - self.least_ticks)
-    }
-}
-
-/// Where a fighter's move stands with its hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) enum Holding {
-    /// It has none, or has let go.
-    Over,
-    Ahead,
-    Now,
-}
+use crate::body::Holding;
+use crate::moves::Hold;
+use crate::{Body, Command, EventKind, Events, Move, MoveId, Rules, Side, State, Vector};
 
 impl Body {
     /// Whether its move is paused in its hold.

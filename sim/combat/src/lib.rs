@@ -31,6 +31,7 @@ mod geometry;
 pub mod group;
 mod hit_stop;
 mod hold;
+mod ids;
 pub mod limits;
 mod motion;
 mod moves;
@@ -48,21 +49,26 @@ mod stun;
 pub mod tape;
 mod tick;
 mod timeline;
+mod volley;
 
+pub use crate::boost::Occasions;
+pub use crate::fighter::BuildUp;
+pub use crate::fighter::Stance;
+pub use crate::fighter::WakeUp;
+pub use crate::ids::MoveId;
+pub use crate::ids::Side;
+pub use crate::ids::StatusId;
+pub use crate::ids::StrikeId;
+pub use crate::moves::Hold;
+pub use crate::volley::Projectile;
 pub use body::{Activity, Body, Hindrance};
 pub use boost::Boost;
-pub use event::{Command, Contact, ControlLoss, Event, EventKind, Events, StrikeId};
-pub use fighter::{Fighter, StatusEffect, StatusId};
+pub use event::{Command, Contact, ControlLoss, Event, EventKind, Events};
+pub use fighter::{Fighter, StatusEffect};
 pub use geometry::{Angle, Vector};
-pub use hold::Hold;
 pub use moves::{
-    Cancel, Delivery, Hazard, Marker, Move, MoveId, Role, RootMotion, Span, Strike, Tags, Threat,
+    Cancel, Delivery, Hazard, Marker, Move, Role, RootMotion, Span, Strike, Tags, Threat,
 };
-pub use occasion::Occasions;
-pub use projectile::Projectile;
 pub use rules::{Rules, RulesError};
-pub use stance::Stance;
-pub use state::{Side, State};
-pub use status::BuildUp;
-pub use stun::WakeUp;
+pub use state::State;
 pub use timeline::Stage;

@@ -1,21 +1,9 @@
 //! A move as data. Its ticks count from 0, the tick on which it starts.
 
+use crate::ids::MoveId;
 use alloc::{string::String, vec::Vec};
 
-use crate::{Angle, Boost, ControlLoss, Hold, Occasions, StatusId};
-
-/// A move's place in its fighter's [`moves`](crate::Fighter::moves).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
-pub struct MoveId(pub u8);
-
-impl MoveId {
-    /// The place as an index.
-    #[inline]
-    pub fn index(self) -> usize {
-        usize::from(self.0)
-    }
-}
+use crate::{Angle, Boost, ControlLoss, Occasions, StatusId};
 
 /// The ticks from `start` up to, and not including, `end`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -380,4 +368,35 @@ impl Move {
         let first_tick = |cancel: &Cancel| cancel.span.start.max(elapsed);
         self.cancels.iter().filter(open).map(first_tick).fold(self.total_ticks(), u32::min)
     }
+}
+
+/// A pause in a move's windup. Its length arrives with the command that starts the move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Hold {
+    /// The tick of the move on which it pauses, and then visibly lets go.
+    pub tick: u32,
+    /// The shortest pause.
+    pub least_ticks: u32,
+    /// The longest.
+    pub most_ticks: u32,
+    /// What the longest pause adds to its strikes. A shorter one adds its share of that.
+    pub charged: Boost,
+}
+
+impl Hold {
+    /// Whether two uses can pause for different times.
+    #[inline]
+    pub fn varies(&self) -> bool {
+        self.least_ticks < self.most_ticks
+    }
+
+    /// What a pause of this length adds.
+    pub fn boost_after(&self, ticks: u32) -> Boost {
+        self.charged.share(ticks - self.least_ticks, self.most_ticks - self.least_ticks)
+    }
+}
+
+pub(crate) fn is_metered(definition: &Move) -> bool {
+    definition.cooldown_ticks > 0 || definition.charges.is_some()
 }

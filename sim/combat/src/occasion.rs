@@ -1,59 +1,9 @@
 //! What must hold for a move to start or to earn its bonus: backstabs, counters, criticals and strings.
 
-use core::ops::BitOr;
+use crate::body::Recent;
+use crate::boost::Occasions;
 
 use crate::{Angle, Body, Fighter, Move, MoveId, Role, Rules, Side, State};
-
-/// Some of the moments that a move can wait for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
-pub struct Occasions(u8);
-
-impl Occasions {
-    /// None of them.
-    pub const NONE: Self = Self(0);
-    /// The fighter is at its opponent's back.
-    pub const FROM_BEHIND: Self = Self(1);
-    /// It has just blocked a strike.
-    pub const AFTER_BLOCK: Self = Self(2);
-    /// It has just parried one.
-    pub const AFTER_PARRY: Self = Self(4);
-    /// It has just dodged one in its dodge's [`perfect`](Move::perfect) ticks.
-    pub const AFTER_PERFECT_DODGE: Self = Self(8);
-    /// Its opponent's stance is broken, and no critical has landed yet.
-    pub const STANCE_BROKEN: Self = Self(16);
-
-    /// Whether the two have any in common.
-    #[inline]
-    pub fn meets(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-
-    /// These, with the others put in or taken out.
-    #[inline]
-    #[must_use]
-    pub fn with(self, others: Self, are_in: bool) -> Self {
-        Self(if are_in { self.0 | others.0 } else { self.0 & !others.0 })
-    }
-}
-
-impl BitOr for Occasions {
-    type Output = Self;
-    #[inline]
-    fn bitor(self, other: Self) -> Self {
-        self.with(other, true)
-    }
-}
-
-/// What a fighter has just done. Its next move, or a stun, ends that.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Recent {
-    pub move_id: Option<MoveId>,
-    pub occasions: Occasions,
-    /// When the fighter became free after it.
-    pub rest_tick: u32,
-}
 
 impl Move {
     /// Whether it can start only at some moments, whatever its stamina and cooldown.

@@ -5,9 +5,9 @@
 //! way is for minds to read. It is never stepped.
 #![allow(missing_docs)]
 
+use crate::body::Holding;
+use crate::body::Recent;
 use crate::gauge::Gauge;
-use crate::hold::Holding;
-use crate::occasion::Recent;
 use crate::{
     Activity, Angle, Body, Command, Contact, ControlLoss, Delivery, EventKind, MoveId, Occasions,
     Projectile, Rules, Side, State, StatusId, StrikeId, Vector, limits,

@@ -1,5 +1,6 @@
 //! The fixed data of a duel, checked once against the [`limits`].
 
+use crate::moves::is_metered;
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 use core::fmt;
 
@@ -154,10 +155,6 @@ impl Rules {
     pub(crate) fn meter(&self, side: Side, id: MoveId) -> Option<usize> {
         self.tables[side as usize][id.index()].meter
     }
-}
-
-pub(crate) fn is_metered(definition: &Move) -> bool {
-    definition.cooldown_ticks > 0 || definition.charges.is_some()
 }
 
 fn tables_of(fighter: &Fighter) -> Vec<MoveTable> {

@@ -1,51 +1,11 @@
 //! A second bar, which fills under pressure and breaks when it is full.
 
-use crate::body::permille_of;
+use crate::arithmetic::permille_of;
+use crate::fighter::Stance;
 use crate::gauge::Gauge;
 use crate::{
     Activity, Body, ControlLoss, EventKind, Events, Fighter, Rules, Side, State, Vector, limits,
 };
-
-/// How a fighter's stance fills, drains and breaks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Stance {
-    /// The stance damage that breaks it.
-    pub full_milli: i32,
-    /// What drains each tick.
-    pub drain_milli_per_tick: i32,
-    /// The wait for that after it has filled some more, counting that tick.
-    pub delay_ticks: u32,
-    /// Scales the drain while the fighter blocks.
-    pub blocking_drain_permille: u32,
-    /// Scales the drain with no health left. At full health it is whole, and in between in proportion.
-    pub dying_drain_permille: u32,
-    /// The share of a strike's stance damage that the fighter takes when it blocks the strike.
-    pub blocking_permille: u32,
-    /// The share that it takes when it parries the strike. That never breaks it.
-    pub parrying_permille: u32,
-    /// The share of its own melee strike's stance damage that it takes when that is parried.
-    pub parried_permille: u32,
-    /// Control lost when it breaks.
-    pub broken_ticks: u32,
-}
-
-impl Default for Stance {
-    /// One that only hits fill, and that never drains.
-    fn default() -> Self {
-        Self {
-            full_milli: 100_000,
-            drain_milli_per_tick: 0,
-            delay_ticks: 0,
-            blocking_drain_permille: 1000,
-            dying_drain_permille: 1000,
-            blocking_permille: 0,
-            parrying_permille: 0,
-            parried_permille: 0,
-            broken_ticks: 180,
-        }
-    }
-}
 
 /// How a strike came to weigh on a fighter's stance.
 #[derive(Clone, Copy, PartialEq, Eq)]

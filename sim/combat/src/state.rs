@@ -1,30 +1,8 @@
 //! The state of a duel, and the questions that it answers.
 
-use crate::projectile::Volley;
+use crate::ids::Side;
+use crate::volley::Volley;
 use crate::{Activity, Angle, Body, Hindrance, MoveId, Projectile, Rules, Vector};
-
-/// One of the two fighters. The rules treat them alike.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
-    /// The first fighter.
-    Player,
-    /// The second.
-    Enemy,
-}
-
-impl Side {
-    /// Both, in the order in which commands and fighters are given.
-    pub const BOTH: [Self; 2] = [Self::Player, Self::Enemy];
-
-    /// The other one.
-    #[inline]
-    pub fn opponent(self) -> Self {
-        match self {
-            Self::Player => Self::Enemy,
-            Self::Enemy => Self::Player,
-        }
-    }
-}
 
 /// All that a duel changes. It is plain data, so a copy is a point to rewind to.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,20 +1,8 @@
 //! Status effects: building up, taking hold, pulsing and wearing off.
 
-use crate::body::permille_of;
+use crate::arithmetic::permille_of;
 use crate::gauge::Gauge;
 use crate::{Body, EventKind, Events, Rules, Side, State, StatusId, limits};
-
-/// A meter that hits fill. Its status effect takes hold when it is full.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct BuildUp {
-    /// What fills it, before a fighter's [`resistance_permille`](crate::Fighter::resistance_permille).
-    pub full_milli: i32,
-    /// What decays each tick.
-    pub decay_milli_per_tick: i32,
-    /// The wait for that after a hit has added to it, counting that tick.
-    pub delay_ticks: u32,
-}
 
 impl Rules {
     /// What fills a fighter's meter for this status effect. None if the effect has no meter.

@@ -1,25 +1,11 @@
 //! Losing control and getting it back: staggers and their limits, knockdowns and waking up.
 
-use alloc::vec::Vec;
+use crate::fighter::WakeUp;
 
 use crate::{
     Activity, Body, ControlLoss, EventKind, Events, Fighter, MoveId, Rules, Side, State, Strike,
     Vector,
 };
-
-/// How a fighter comes out of a knockdown. It is down for the strike's hitstun, and then gets up.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct WakeUp {
-    /// The time that getting up takes.
-    pub get_up_ticks: u32,
-    /// Whether nothing can touch it while it is down.
-    pub is_safe_down: bool,
-    /// Whether nothing can touch it while it gets up.
-    pub is_safe_getting_up: bool,
-    /// The moves that may start while it gets up.
-    pub moves: Vec<MoveId>,
-}
 
 impl Body {
     /// Whether it is knocked down, or getting up from that.

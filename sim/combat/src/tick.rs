@@ -1,8 +1,8 @@
 //! Advancing time: one tick in full, or many quiet ones at once.
 
-use crate::boost::Effort;
-use crate::hold::Holding;
-use crate::occasion::Recent;
+use crate::body::Effort;
+use crate::body::Holding;
+use crate::body::Recent;
 use crate::{
     Activity, Angle, Command, EventKind, Events, MoveId, Occasions, Role, Rules, Side, State,
     StrikeId, Vector,
@@ -32,6 +32,9 @@ impl State {
         self.end_tick(rules, Side::Enemy, events);
         if hit_stop_ticks > 0 && !self.is_over() {
             self.freeze(rules, hit_stop_ticks, events);
+        }
+        for side in Side::BOTH {
+            self.body(side).assert_sound(rules.fighter(side), self.tick);
         }
     }
 

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use sparring_ai::expression::nearest;
 use sparring_ai::policy::Feature;
 use sparring_combat::Side;
 use sparring_eval::{Contest, Error};
 use sparring_policy::EngineChoice;
 use sparring_scenario::{Guide, Overrides, Scenario, Source};
+use sparring_spelling::nearest;
 
 pub type Sets = Vec<(String, String)>;
 

@@ -4,7 +4,7 @@ use sparring_ai::{Enemy, Record};
 use sparring_combat::{Command, Event, EventKind, Rules, Side, State};
 use sparring_eval::batch::{Chunk, Worker};
 use sparring_eval::duel::{Observer, Played};
-use sparring_eval::metrics::Outcome;
+use sparring_eval::metrics::DuelEnd;
 use sparring_eval::output::Results;
 use sparring_eval::{Contest, parallel};
 
@@ -164,9 +164,9 @@ impl<'a> Diary<'a> {
     fn close(mut self, played: &Played) -> Vec<Decision> {
         // A timeout is worth nothing either way, so running out the clock is never a goal.
         let player_gain = match played.counters.outcome {
-            Outcome::Win => OUTCOME_WORTH,
-            Outcome::Loss | Outcome::Draw => -OUTCOME_WORTH,
-            Outcome::Timeout => 0.0,
+            DuelEnd::Win => OUTCOME_WORTH,
+            DuelEnd::Loss | DuelEnd::Draw => -OUTCOME_WORTH,
+            DuelEnd::Timeout => 0.0,
         };
         self.yields.push((played.counters.ticks as u32, Yield { player_gain, ..Yield::default() }));
         let incident = Yield { incidents: 1.0, ..Yield::default() };

@@ -7,7 +7,7 @@ use super::{Bot, Plan};
 
 /// Answers planned ahead. A person plans no further.
 pub(super) const MOST_ANSWERS: usize = 8;
-/// A bot also answers attacks that seem to fall this far short.
+/// A bot also answers attacks that seem to fall this far short. It is our own choice, of about a step.
 const CAUTION_UM: i64 = 600_000;
 /// A block goes up this long before a strike is due, and stays as long after.
 const BLOCK_MARGIN_MS: u32 = 200;

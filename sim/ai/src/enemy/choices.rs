@@ -191,7 +191,7 @@ impl Enemy<'_> {
         let super::Mind { rules, behaviour, memory, dice, .. } = &mut self.mind;
         let mut senses =
             Senses { rules, behaviour, state, memory, dice: None, seen_action_tick: None };
-        let verdict = policy.select(logits, barred, dice, |action| {
+        let pick = policy.select(logits, barred, dice, |action| {
             let rule = action_veto(&policy.actions[action], &self.openers, &mut senses)?;
             self.records.push(Record::Vetoed { policy: place, action, rule });
             Some(rule)
@@ -199,12 +199,12 @@ impl Enemy<'_> {
         let seen_action_tick = self.observed_action_tick.max(senses.seen_action_tick);
         self.records.push(Record::Decided {
             policy: place,
-            proposed: verdict.proposed,
-            chosen: verdict.chosen,
+            proposed: pick.proposed,
+            chosen: pick.chosen,
         });
 
-        let origin = Origin::Policy { policy: place, action: verdict.chosen };
-        let act = verdict.chosen.map(|action| policy.actions[action].act).or(policy.fallback);
+        let origin = Origin::Policy { policy: place, action: pick.chosen };
+        let act = pick.chosen.map(|action| policy.actions[action].act).or(policy.fallback);
         let progress = match act {
             Some(act) => self.run_act(act, origin, seen_action_tick, state.tick()),
             None => Progress::Done(Outcome::Success),

@@ -18,8 +18,9 @@ pub use report::{GoalView, Origin, Record, Work};
 
 use crate::Dice;
 use crate::behaviour::{Behaviour, Goal, MOST_GOALS, Opener, Step};
+use crate::memory::Memory;
 use crate::script::{Hook, ScriptError, Scripts};
-use crate::senses::{Memory, Senses};
+use crate::senses::Senses;
 use explanations::Notebook;
 use goals::Progress;
 use interrupts::{Inbox, Watch};

@@ -3,7 +3,7 @@
 use sparring_combat::tape::Tape;
 
 use super::{Enemy, Mind};
-use crate::senses::Memory;
+use crate::memory::Memory;
 
 #[doc(hidden)]
 impl Enemy<'_> {

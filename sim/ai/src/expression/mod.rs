@@ -1,6 +1,6 @@
 //! The language of conditions, weights and features, compiled once and then only evaluated.
 
-mod likeness;
+mod names;
 mod parser;
 #[doc(hidden)]
 pub mod percepts;
@@ -11,13 +11,15 @@ mod vocabulary;
 use std::fmt;
 use std::sync::Arc;
 
-pub use likeness::nearest;
+pub use crate::expression::names::{Kind, Variable, Vocabulary};
 pub use slips::slips;
-pub use vocabulary::{Kind, Variable, Vocabulary};
+#[doc(hidden)]
+pub use sparring_spelling::nearest;
 
 use sparring_combat::Side;
 
-use crate::senses::{Fact, Reading, Senses};
+use crate::readings::{Fact, Reading};
+use crate::senses::Senses;
 
 /// A compiled expression. A condition gives 1 or 0.
 #[derive(Clone, Debug)]
@@ -202,7 +204,7 @@ impl Operator {
     #[inline]
     fn apply(self, left: f64, right: f64) -> f64 {
         // Capping each result keeps infinity, and so NaN, out of weights and observations.
-        let capped = |value: f64| value.clamp(-vocabulary::LARGEST, vocabulary::LARGEST);
+        let capped = |value: f64| value.clamp(-names::LARGEST, names::LARGEST);
         match self {
             Self::Add => capped(left + right),
             Self::Subtract => capped(left - right),

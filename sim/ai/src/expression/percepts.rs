@@ -1,49 +1,11 @@
 //! The names that a player's expressions may use. A player sees less than the enemy knows.
 
+pub use crate::readings::Percept;
 use sparring_combat::{MoveId, Side, StatusId};
 
-use super::vocabulary::place_among;
 use super::{Expression, Kind, Node, Source, Variable, Vocabulary};
-use crate::senses::Reading;
-
-/// Something that a player can tell about the duel. `docs/players.md` defines each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Percept {
-    Distance,
-    Time,
-    Angle,
-    /// The quarter of the enemy that the player stands in, anticlockwise from straight ahead.
-    Sector(u8),
-    Health(Side),
-    Stamina,
-    RoomBehind(Side),
-    SinceHit(Side),
-    SinceCue,
-    ImpactIn,
-    FreeIn,
-    Attacking,
-    Threatening,
-    Recovering,
-    Stunned,
-    Moving,
-    Free(Side),
-    Blocking(Side),
-    Using(Side, MoveId),
-    Since(MoveId),
-    Ready(MoveId),
-    Has(StatusId),
-    BuildUp(StatusId),
-    Stance(Side),
-    StanceBroken,
-    Down(Side),
-    Holding,
-    SinceRelease,
-    InHazard,
-    /// Whether this evasion of the player's can stop the strike that it expects next.
-    Clears(MoveId),
-    /// One of the numbers that a player's script keeps.
-    Number(u8),
-}
+use crate::expression::names::place_among;
+use crate::readings::Reading;
 
 /// Whoever a player's expression asks.
 pub trait Perceiver {

@@ -1,6 +1,6 @@
 //! Splitting an expression into numbers, names and symbols.
 
-use super::vocabulary::LARGEST;
+use crate::expression::names::LARGEST;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Token<'a> {

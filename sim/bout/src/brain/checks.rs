@@ -55,7 +55,7 @@ pub(super) fn check(
         let (rules, side) = cast.rules(seat);
         let checked = match pose {
             None if seat == PLAYER || matches!(fight, Fight::Duel(_)) => {
-                Err("it is absent, which only the others of a group can be. Give its activity"
+                Err("it is absent, which only the others of a group can be. Keep one that has fallen as dead"
                     .into())
             }
             None => Ok(()),
@@ -255,6 +255,7 @@ fn check_seat(seat: usize, snapshot: &Snapshot) -> Result<(), String> {
 
 fn check_strike(fighter: &Fighter, strike: StrikeId) -> Result<(), String> {
     let Move { name, strikes, .. } = move_of(fighter, strike.move_id)?;
+    require!(!strikes.is_empty(), "`{name}` is no attack. Give the move that struck");
     require!(
         usize::from(strike.index) < strikes.len(),
         "`{name}` has no strike {}. It has {}, numbered from 0",

@@ -1,5 +1,6 @@
 //! An enemy or an ally: when its own mind has the say, and what it does when it has not.
 
+use crate::group::scene::Errand;
 use sparring_ai::Turn;
 use sparring_ai::expression::Expression;
 use sparring_ai::script::ScriptError;
@@ -12,20 +13,6 @@ use super::{GroupPlay, Own};
 use crate::Observer;
 use crate::observer::Lap;
 use crate::scripts::ThreadScripts;
-
-/// What a fighter is about. Its goals run only while it fights, or is in a move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub enum Errand {
-    /// It has noticed nobody.
-    Idle,
-    /// It has passed its leash.
-    Returning,
-    /// Its target is out of sight.
-    Seeking,
-    /// The director has no place for it.
-    Waiting,
-    Fighting,
-}
 
 /// What one opponent has done to a fighter.
 #[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]

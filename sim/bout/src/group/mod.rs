@@ -25,7 +25,7 @@ use sparring_players::{Brawler, Memory};
 use sparring_scenario::Mind;
 use sparring_scenario::group::Group;
 
-pub use member::Errand;
+pub use crate::group::scene::Errand;
 pub use scene::{Scene, Turn};
 
 use crate::encounter::Parts;

@@ -7,7 +7,7 @@ use sparring_combat::{Angle, Event, EventKind, Side, State, StrikeId};
 use sparring_players::{Reason, Sighting, Thought};
 use sparring_scenario::group::{DirectorRule, Group, Kind};
 
-use super::{Driver, Errand, GroupPlay, Own};
+use super::{Driver, GroupPlay, Own};
 
 #[derive(Clone, Copy)]
 pub struct Scene<'a> {
@@ -143,4 +143,18 @@ impl Turn<'_> {
             .filter(move |it| !is_the_directors(it))
             .map(|&it| self.kind.first.record(it))
     }
+}
+
+/// What a fighter is about. Its goals run only while it fights, or is in a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub enum Errand {
+    /// It has noticed nobody.
+    Idle,
+    /// It has passed its leash.
+    Returning,
+    /// Its target is out of sight.
+    Seeking,
+    /// The director has no place for it.
+    Waiting,
+    Fighting,
 }

@@ -12,6 +12,9 @@ use crate::terminal::{self, counted};
 
 /// Check a game's own port of the features, the model and the guard
 #[derive(Subcommand)]
+#[command(
+    after_help = "Example:\n  sparring conform export scenarios/normal.toml --out vectors.csv\n  sparring conform check scenarios/normal.toml game.csv"
+)]
 pub enum Command {
     /// Write test vectors: states in plain units, with the features, probabilities and legal actions that follow
     #[command(

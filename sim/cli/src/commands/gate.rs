@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use sparring_eval::output::{Contents, Folder, Manifest};
-use sparring_eval::run::{self, Effort};
+use sparring_eval::run::Effort;
 use sparring_eval::{Contest, Error, ReplayCommand};
 use sparring_gate::answer::Answer;
 use sparring_gate::exam::{self, Examination, ModelLimits};
@@ -15,6 +15,7 @@ use sparring_report::{inputs, report};
 use sparring_scenario::{Overrides, Scenario, Source};
 
 use crate::flags::{PlayFlags, parse_model};
+use crate::haste::{Begun, Haste};
 use crate::hunting::{GateSearch, GateSearched};
 use crate::verdict::ShowFlags;
 use crate::{Status, sightings, terminal, verdict, withdrawal};
@@ -40,6 +41,9 @@ pub struct Arguments {
     /// Search for exploits too, and fail on a cheesable fight unless the baseline was so already
     #[arg(long)]
     exploit: bool,
+    /// Stop once a check has clearly failed, which may be after a 32nd, an eighth or a quarter of the duels
+    #[arg(long, conflicts_with = "exploit")]
+    fail_fast: bool,
     /// The folder to write in
     #[arg(long, value_name = "DIR", default_value = "reports/gate")]
     out: PathBuf,
@@ -120,9 +124,10 @@ impl Arguments {
         let entries = entries.collect::<Result<Vec<_>, _>>()?;
         let (top, own) = self.open_folders(&entries)?;
 
+        let haste = Haste::new(self.fail_fast, entries.len());
         let trials = entries.into_iter().enumerate();
-        let trials =
-            trials.map(|(place, entry)| self.try_out(entry, own.get(place).unwrap_or(&top)));
+        let trials = trials
+            .map(|(place, entry)| self.try_out(entry, own.get(place).unwrap_or(&top), &haste));
         let (trials, findings): (Vec<_>, Vec<_>) = trials.collect::<Result<_, _>>()?;
         let mut answers = sparring_gate::judge(trials)?;
 
@@ -312,12 +317,18 @@ impl Arguments {
     }
 
     /// Examines the models, and plays the duels.
-    fn try_out(&self, mut entry: Entry<'_>, folder: &Folder) -> Result<(Trial, Findings), Stop> {
+    fn try_out(
+        &self,
+        mut entry: Entry<'_>,
+        folder: &Folder,
+        haste: &Haste,
+    ) -> Result<(Trial, Findings), Stop> {
         let mut examination = self.examine(&entry)?;
         let recordings = sightings::follow_leads(&mut examination, entry.path, &entry.flags);
         let (name, trust) = (entry.contest.scenario.name.clone(), entry.trust.clone());
         let search = entry.search.take();
-        match (self.play(entry, folder), examination.unsoundness()) {
+        haste.note(examination.checks.iter().chain(&trust));
+        match (self.play(entry, folder, haste), examination.unsoundness()) {
             (Err(Error::Input(cause)), Some(check)) => Err(Stop::UnsoundModel(format!(
                 "In {name}, {}.\nThe duels stopped: {cause}",
                 check.summary()
@@ -344,18 +355,32 @@ impl Arguments {
         exam::examine(&entry.contest, imprints.as_deref(), entry.model_limits, threads)
     }
 
-    fn play(&self, entry: Entry<'_>, folder: &Folder) -> Result<(Trial, Contest), Error> {
-        let Entry { path, contest, limits, reference, notes, .. } = entry;
-        let scenario = &contest.scenario;
-        let runs = if matches!(reference, Reference::Played(_)) { 2 } else { 1 };
-        let bar = terminal::progress_bar(runs * scenario.duels * scenario.bots.len() as u64);
+    fn play(
+        &self,
+        entry: Entry<'_>,
+        folder: &Folder,
+        haste: &Haste,
+    ) -> Result<(Trial, Contest), Error> {
+        let Entry { path, mut contest, limits, reference, mut notes, .. } = entry;
+        let (stored, mut accepted) = match reference {
+            Reference::Nothing => (None, None),
+            Reference::Stored(stored) => (Some(*stored), None),
+            Reference::Played(accepted) => (None, Some(*accepted)),
+        };
+        let runs = if accepted.is_some() { 2 } else { 1 };
+        let bar = terminal::progress_bar(
+            runs * contest.scenario.duels * contest.scenario.bots.len() as u64,
+        );
         let effort = Effort { threads: self.play.threads(), progress: &|duels| bar.inc(duels) };
-        let run = run::play_into(&contest, effort, folder)?;
-        let (baseline, timing) = match reference {
-            Reference::Nothing => (None, Timing::Candidate(run.latencies)),
-            Reference::Stored(stored) => (Some(*stored), Timing::Candidate(run.latencies)),
-            Reference::Played(accepted) => {
-                let results = run::play(&accepted, 0..scenario.duels, effort, None)?.results;
+        let Begun { of_candidate, of_accepted, note } =
+            haste.begin(&mut contest, accepted.as_mut(), stored.as_ref(), &limits, effort)?;
+        notes.extend(note);
+        let (run, scenario) =
+            (of_candidate.finish_into(&contest, effort, folder)?, &contest.scenario);
+        let (baseline, timing) = match accepted.zip(of_accepted) {
+            None => (stored, Timing::Candidate(run.latencies)),
+            Some((accepted, begun)) => {
+                let results = begun.finish(&accepted, scenario.duels, effort, None)?.results;
                 let baseline = Snapshot::new(&Manifest::new(&accepted, &results), results)?;
                 (
                     Some(baseline),

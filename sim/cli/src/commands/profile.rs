@@ -5,7 +5,7 @@ use clap::{Args, ValueEnum};
 use sparring_eval::output::{Draft, Product};
 use sparring_eval::{Contest, Error, ReplayCommand};
 use sparring_policy::{EngineChoice, runtime};
-use sparring_profile::budget::{self, Budget, Outcome};
+use sparring_profile::budget::{self, Budget, Standing};
 use sparring_profile::frames::{self, Crowding, Inference, MOST_AGENTS, Setup};
 use sparring_profile::output::{MOST_VARIANTS, ProfileFolder, variant_folder};
 use sparring_profile::summary::Grid;
@@ -165,9 +165,9 @@ impl Arguments {
             terminal::print("No budget was given, so nothing was judged")?;
         }
         Ok(match verdicts.iter().map(|verdict| verdict.outcome).max() {
-            None | Some(Outcome::Kept) => Status::Done,
-            Some(Outcome::Inconclusive) => Status::Inconclusive,
-            Some(Outcome::Broken) => Status::Failed,
+            None | Some(Standing::Kept) => Status::Done,
+            Some(Standing::Inconclusive) => Status::Inconclusive,
+            Some(Standing::Broken) => Status::Failed,
         })
     }
 

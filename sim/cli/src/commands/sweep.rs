@@ -5,7 +5,7 @@ use clap::Args;
 use sparring_eval::Error;
 use sparring_report::figures::percent;
 use sparring_sweep::shard::Shard;
-use sparring_sweep::{Axis, Effect, Layout, Nudging, Outcome, Precision, Request, Sweep};
+use sparring_sweep::{Axis, Effect, Layout, Nudging, Precision, Request, Sweep, Swept};
 
 use crate::Status;
 use crate::flags::PlayFlags;
@@ -107,7 +107,7 @@ impl Arguments {
     }
 }
 
-pub fn show(outcome: &Outcome) -> Result<(), Error> {
+pub fn show(outcome: &Swept) -> Result<(), Error> {
     let (title, table) = match outcome.plan.layout {
         Layout::Grid(_) => ("the player's win rate", cells_table(outcome)),
         Layout::Sensitivity(_) => ("the largest effects", effects_table(&outcome.effects)),
@@ -124,7 +124,7 @@ pub fn show(outcome: &Outcome) -> Result<(), Error> {
     Ok(())
 }
 
-fn cells_table(outcome: &Outcome) -> String {
+fn cells_table(outcome: &Swept) -> String {
     let (keys, bots) = (outcome.plan.columns(), outcome.bots());
     let header = keys.iter().chain(&bots).chain(&["duels a bot", "verdict"]);
     let mut table = terminal::table(header, keys.len());

@@ -5,7 +5,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sparring_eval::Error;
 use sparring_eval::run::Effort;
 use sparring_report::figures::number;
-use sparring_sweep::tune::{Answer, Dial, Request, Tuning, Verdict, Wish};
+use sparring_sweep::tune::{Answer, Attainment, Dial, Request, Tuning, Wish};
 
 use crate::flags::PlayFlags;
 use crate::terminal::{self, counted};
@@ -56,9 +56,9 @@ impl Arguments {
         drop(count);
 
         let (status, headline) = match answer.verdict {
-            Verdict::Met => (Status::Done, "is met by"),
-            Verdict::OutOfReach => (Status::Failed, "is out of reach. The nearest is"),
-            Verdict::Inconclusive => {
+            Attainment::Met => (Status::Done, "is met by"),
+            Attainment::OutOfReach => (Status::Failed, "is out of reach. The nearest is"),
+            Attainment::Inconclusive => {
                 (Status::Inconclusive, "may be in reach, but the duels cannot tell. The nearest is")
             }
         };

@@ -93,6 +93,35 @@ fn the_vectors_cover_each_range_and_stand_on_both_sides_of_a_boundary() {
     }
 }
 
+#[test]
+fn a_threshold_that_is_a_little_off_and_a_move_that_no_bot_makes_are_covered() {
+    let port = Port::normal();
+    let flags = [
+        "conform",
+        "check",
+        &scenario("normal"),
+        "vectors.csv",
+        "--set",
+        "guard.stamina.kick=0.402",
+    ];
+    port.sandbox.run(&flags).exits(1).prints(&[
+        "legal.guard_break differs",
+        "`stamina`",
+        "differs in 1 of",
+    ]);
+    for (column, value) in [
+        ("player.activity", "knocked_down"),
+        ("enemy.activity", "stance_broken"),
+        ("player.move", "roll"),
+    ] {
+        assert!(port.vectors.iter().any(|row| row[column] == value), "{value}");
+    }
+    assert!(port.vectors.iter().any(|row| row["player.move"] == "riposte" && row["feature.player_is_attacking"] == "1"));
+
+    let few = Port { vectors: port.vectors[..2].into(), ..port };
+    few.check(|_, _| {}).exits(0).says(&["could go unseen", "feature.assist", "legal.dodge_back"]);
+}
+
 /// It is written from the manual, in floats, and shares no code with sparring.
 #[test]
 #[allow(clippy::disallowed_methods)]
@@ -132,7 +161,24 @@ fn each_planted_mistake_is_named_with_its_column_and_no_other() {
         set(row, "feature.time_since_hit", since_hit.min(999.0) / 5.0);
     }
     type Mistake = fn(&mut Row, &Row);
-    let cases: [(Mistake, &str, &str, usize); 15] = [
+    let cases: [(Mistake, &str, &str, usize); 18] = [
+        (
+            |row, _| {
+                set(row, "feature.rel_angle", number(row, "feature.rel_angle").rem_euclid(2.0))
+            },
+            "feature.rel_angle",
+            "0° to 360°",
+            1,
+        ),
+        (
+            |row, _| {
+                set(row, "feature.dist", (number(row, "feature.dist") * 100.0).round() / 100.0)
+            },
+            "feature.dist",
+            "two decimals",
+            1,
+        ),
+        (|row, _| set(row, "feature.aggression", 0.5), "feature.aggression", "a fixed value", 1),
         (|row, _| scaled(row, "feature.rel_angle", -1.0, 1.0), "feature.rel_angle", "a sign", 1),
         (
             |row, _| scaled(row, "feature.dist", 100.0, 1e9),
@@ -183,7 +229,7 @@ fn each_planted_mistake_is_named_with_its_column_and_no_other() {
         (|row, _| set(row, "legal.heavy_attack", 1.0), "legal.heavy_attack", "`stamina`", 1),
         (|row, _| set(row, "feature.dist", f64::NAN), "feature.dist", "not a finite number", 1),
         (
-            |row, _| set(row, "feature.enemy_poised", 0.25),
+            |row, _| set(row, "feature.enemy_poised", number(row, "feature.dist").sqrt()),
             "feature.enemy_poised",
             "none of the usual",
             1,

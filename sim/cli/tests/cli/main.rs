@@ -11,6 +11,7 @@ mod copy;
 mod examination;
 mod exploit;
 mod exploit_gate;
+mod fail_fast;
 mod faults;
 mod fit;
 mod frames;

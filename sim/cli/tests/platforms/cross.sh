@@ -51,5 +51,5 @@ diff "$work/native.txt" "$work/$1.txt"
 
 "$tools-gcc" -I sim/capi/include sim/capi/examples/duel.c -L "$built/deps" -lsparring_c -Wl,-rpath,"$built/deps" -o "$work/duel$suffix"
 digest=$("${runner[@]}" "$work/duel$suffix" scenarios/ambush.toml novice 0 | tr -d '\r')
-grep --quiet "^novice,0,.*$digest" "$work/native/run/duels.csv"
+grep --quiet "^novice,0,.*$digest" "$work/native/cli/run/duels.csv"
 echo "$1 gives the same results."

@@ -11,8 +11,9 @@ shift
 command=("$@")
 export ORT_DISABLE_TELEMETRY=1
 rm -rf "$folder"
-mkdir -p "$folder/tests"
-cd "$folder"
+mkdir -p "$folder/cli/tests" "$folder/policy/tests"
+cp -R "$repository/sim/policy/tests/models" "$folder/policy/tests"
+cd "$folder/cli"
 cp -R "$repository/sim/cli/tests/golden" "$repository/sim/cli/tests/release-1" tests
 
 sparring() { "${command[@]}" "$@" >log 2>&1 || { cat log >&2; return 1; }; }

@@ -1,26 +1,10 @@
 //! Whom each strike reaches. What comes of that is the duel's rule.
 
+use crate::group::melee::Meeting;
 use alloc::vec::Vec;
 
 use super::{Melee, MeleeEvent, MeleeEvents, PLAYER, Roster, seats_in};
-use crate::boost::Effort;
-use crate::contact::Footing;
-use crate::{Angle, Contact, Delivery, EventKind, Side, StrikeId};
-
-/// A strike that has reached a fighter on this tick.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Meeting {
-    attacker: usize,
-    victim: usize,
-    id: StrikeId,
-    travel: Angle,
-    effort: Effort,
-    /// Its place among the shots. None for a swing.
-    shot: Option<usize>,
-    /// How the victim and the attacker stood before any of this tick's contacts.
-    footings: [Footing; 2],
-    contact: Contact,
-}
+use crate::{Contact, Delivery, EventKind, Side, StrikeId};
 
 impl Melee {
     /// Gives the ticks of hit-stop. Only the player's contacts cause any, since it stops the whole fight.

@@ -1,8 +1,10 @@
 //! The state of a group's fight, and its tick.
 
+use crate::Contact;
+use crate::body::Effort;
+use crate::contact::Footing;
 use alloc::vec::Vec;
 
-use super::clash::Meeting;
 use super::{MOST_ZONES, PLAYER, Roster, seats_in};
 use crate::{
     Activity, Angle, Body, Command, Delivery, Event, EventKind, Events, Projectile, Side, State,
@@ -296,6 +298,9 @@ impl Melee {
         if hit_stop_ticks > 0 {
             self.freeze(roster, hit_stop_ticks, events);
         }
+        for seat in seats_in(self.standing) {
+            self.body(seat).assert_sound(roster.fighter(seat), self.tick);
+        }
     }
 
     #[inline]
@@ -392,4 +397,19 @@ impl Melee {
         }
         self.shots.iter_mut().for_each(|shot| shot.projectile.put_off(ticks));
     }
+}
+
+/// A strike that has reached a fighter on this tick.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Meeting {
+    pub attacker: usize,
+    pub victim: usize,
+    pub id: StrikeId,
+    pub travel: Angle,
+    pub effort: Effort,
+    /// Its place among the shots. None for a swing.
+    pub shot: Option<usize>,
+    /// How the victim and the attacker stood before any of this tick's contacts.
+    pub footings: [Footing; 2],
+    pub contact: Contact,
 }

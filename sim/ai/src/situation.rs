@@ -1,0 +1,125 @@
+//! Applying the guard's rules to a move.
+
+use crate::guard::Guard;
+use crate::guard::Rule;
+use crate::guard::RuleSet;
+use crate::memory::Memory;
+use sparring_combat::Activity;
+use sparring_combat::Move;
+use sparring_combat::MoveId;
+use sparring_combat::Rules;
+use sparring_combat::Side;
+use sparring_combat::State;
+use sparring_combat::Threat;
+
+/// What the guard judges by.
+pub(crate) struct Situation<'a> {
+    pub guard: &'a Guard,
+    pub rules: &'a Rules,
+    pub state: &'a State,
+    pub memory: &'a Memory,
+}
+
+impl Situation<'_> {
+    /// The first rule that objects to this move starting on `start_tick`.
+    #[inline]
+    pub fn veto(&self, id: MoveId, start_tick: u32, waives: RuleSet) -> Option<Rule> {
+        let is_refused = || self.memory.company.as_ref().is_some_and(|it| it.refuses(id));
+        self.illegality(id, start_tick)
+            .or_else(|| is_refused().then_some(Rule::Director))
+            .or_else(|| self.unfairness(id, start_tick, waives))
+    }
+
+    #[inline(always)]
+    pub fn illegality(&self, id: MoveId, start_tick: u32) -> Option<Rule> {
+        let (definition, body) =
+            (self.rules.move_of(Side::Enemy, id), self.state.body(Side::Enemy));
+        let reserve_milli = self.guard.least_stamina_milli.get(id.index()).copied().unwrap_or(0);
+        let stamina_milli =
+            body.stamina_milli_at(self.rules.fighter(Side::Enemy), self.state.tick(), start_tick);
+        if !self.state.has_opening(self.rules, Side::Enemy, id, start_tick) {
+            Some(Rule::Condition)
+        } else if self.state.ready_tick(self.rules, Side::Enemy, id) > start_tick {
+            Some(Rule::Cooldown)
+        } else if stamina_milli < definition.stamina_cost_milli.max(reserve_milli) {
+            Some(Rule::Stamina)
+        } else {
+            None
+        }
+    }
+
+    fn unfairness(&self, id: MoveId, start_tick: u32, waives: RuleSet) -> Option<Rule> {
+        let (guard, definition) = (self.guard, self.rules.move_of(Side::Enemy, id));
+        let applies = |rule| guard.fairness.contains(rule) && !waives.contains(rule);
+        let player = self.state.body(Side::Player);
+        if !definition.is_attack() {
+            None
+        } else if applies(Rule::CannotEvade)
+            && definition.strikes.iter().any(|strike| strike.threat != Threat::Blockable)
+            && !self.player_can_evade(definition, start_tick)
+        {
+            Some(Rule::CannotEvade)
+        } else if applies(Rule::FreeToAnswer)
+            && !player.is_free()
+            && player.free_tick > start_tick
+            && !self.player_is_protected_in_time(definition, start_tick)
+        {
+            Some(Rule::FreeToAnswer)
+        } else if applies(Rule::Grace)
+            && player.control_tick.is_some_and(|free| start_tick < free + guard.grace_ticks)
+        {
+            Some(Rule::Grace)
+        } else if applies(Rule::MinTelegraph)
+            && definition.telegraph_ticks() < guard.telegraph_ticks
+        {
+            Some(Rule::MinTelegraph)
+        } else if applies(Rule::ConsecutiveHits)
+            && self.memory.hits_in_a_row_at(start_tick) >= guard.most_hits_in_a_row
+        {
+            Some(Rule::ConsecutiveHits)
+        } else {
+            None
+        }
+    }
+
+    /// The player's evasions that can stop the first strike of this attack.
+    fn answers_to(&self, attack: &Move) -> impl Iterator<Item = MoveId> {
+        let (rules, tags) = (self.rules, attack.strikes[0].tags);
+        let evasions = rules.evasions(Side::Player).iter().copied();
+        evasions.filter(move |&id| rules.move_of(Side::Player, id).stops(tags))
+    }
+
+    fn player_can_evade(&self, attack: &Move, tick: u32) -> bool {
+        let (rules, state) = (self.rules, self.state);
+        let stamina_milli = state.body(Side::Player).stamina_milli_at(
+            rules.fighter(Side::Player),
+            state.tick(),
+            tick,
+        );
+        self.answers_to(attack).any(|id| {
+            state.opening_tick(rules, Side::Player, id).max(state.ready_tick(
+                rules,
+                Side::Player,
+                id,
+            )) <= tick
+                && rules.move_of(Side::Player, id).stamina_cost_milli <= stamina_milli
+                && state.has_opening(rules, Side::Player, id, tick)
+        })
+    }
+
+    /// Whether an evasion, begun as soon as the player's move or stun allows, protects with time to
+    /// spare. A player with none has only to be free by then.
+    fn player_is_protected_in_time(&self, attack: &Move, start_tick: u32) -> bool {
+        let (rules, player) = (self.rules, self.state.body(Side::Player));
+        let impact_tick = start_tick + attack.soonest_impact_ticks();
+        let is_in_time = |tick: u32| tick.saturating_add(self.guard.answer_ticks) <= impact_tick;
+        let mut has_none = true;
+        self.answers_to(attack).any(|id| {
+            has_none = false;
+            let opening_tick = self.state.opening_tick(rules, Side::Player, id);
+            is_in_time(
+                opening_tick.saturating_add(rules.move_of(Side::Player, id).protection().start),
+            )
+        }) || (has_none && player.activity != Activity::Dead && is_in_time(player.free_tick))
+    }
+}
