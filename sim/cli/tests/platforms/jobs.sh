@@ -34,8 +34,8 @@ for name in normal champion scripted own_players ambush; do
     play "game/scenarios/$name.toml" --duels 4
 done
 
-sparring baseline game/scenarios/normal.toml --duels 256 --bots casual --set bots.casual.practice=1 --out base.csv
-sparring gate game/scenarios/normal.toml --baseline base.csv --duels 256 --bots casual --set bots.casual.practice=1 --out gate
+sparring baseline game/scenarios/normal.toml --duels 512 --bots casual --set bots.casual.practice=1 --out base.csv
+sparring gate game/scenarios/normal.toml --baseline base.csv --duels 512 --bots casual --set bots.casual.practice=1 --out gate
 echo "gate $(cut -d , -f 1-8 gate/gate.csv | cksum)"
 
 # The journal of this killed sweep ends in half a line, which must be cut off.
@@ -44,9 +44,8 @@ echo "gate $(cut -d , -f 1-8 gate/gate.csv | cksum)"
     printf '{"cell":' >>sweeps/interrupted/.sparring-progress
     sweep=(sweep scenarios/normal.toml --vary knobs.difficulty=0:1:0.2 --bots casual --duels 64)
     sparring "${sweep[@]}" --out sweeps/interrupted --resume
-    sparring "${sweep[@]}" --out whole
-    cmp whole/sweep.csv sweeps/interrupted/sweep.csv
-    echo "sweep $(cksum <whole/sweep.csv)"
+    [ "$(cut -d , -f 1-3 sweeps/interrupted/cells.csv)" = "$(cut -d , -f 1-3 sweeps/finished/cells.csv)" ]
+    echo "sweep $(cksum <sweeps/interrupted/sweep.csv)"
 )
 
 sparring conform export game/scenarios/normal.toml --out vectors.csv

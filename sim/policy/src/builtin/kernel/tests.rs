@@ -115,7 +115,7 @@ proptest! {
         let (left, right) = (f32::from_bits(left), f32::from_bits(right));
         let nearly_cancelling = f32::from_bits((-left * right).to_bits().wrapping_add_signed(nudge));
         for addend in [f32::from_bits(addend), nearly_cancelling, f32::INFINITY] {
-            let (found, expected) = (fused_in_software(left, right, addend), left.mul_add(right, addend));
+            let (found, expected) = (fused_in_software(left, right, addend), libm::fmaf(left, right, addend));
             prop_assert!(found.to_bits() == expected.to_bits() || found.is_nan() && expected.is_nan());
         }
     }
