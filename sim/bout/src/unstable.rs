@@ -68,6 +68,12 @@ pub fn minds(bout: &Bout) -> &[Enemy<'_>] {
     }
 }
 
+/// Most of the memory that the bout plays in, for a caller that wants it fetched ahead.
+#[inline]
+pub fn bulk(bout: &Bout) -> &impl Sized {
+    bout.fight()
+}
+
 /// A group's fight as it stands. None for a duel.
 pub fn scene(bout: &Bout) -> Option<Scene<'_>> {
     if let Fight::Group(play) = bout.fight() { Some(play.scene()) } else { None }

@@ -5,12 +5,13 @@ use rayon::ThreadPool;
 use rayon::prelude::*;
 use sparring_ai::{Dice, Stream};
 use sparring_bout::Bout;
-use sparring_bout::unstable::{DUELS_PER_PERSON, PEOPLE_AT_ONCE};
+use sparring_bout::unstable::{self, DUELS_PER_PERSON, PEOPLE_AT_ONCE};
 use sparring_eval::{Contest, Error};
 use sparring_policy::MAX_ACTIONS;
 
 use crate::episode::{Bench, Choice, Episode, Report};
 use crate::plan::{Plan, Role};
+use crate::prefetch::prefetch;
 
 /// Training draws its duels from here on. No run plays so many, so none is judged on a duel that was trained on.
 const FIRST_DUEL: u64 = 1 << 30;
@@ -70,6 +71,14 @@ pub struct Arena {
 }
 
 impl<'a> Lane<'a> {
+    /// A lane is fetched a turn before its bout, since it holds the bout's address.
+    fn fetch_ahead(later: &[Self]) {
+        later.get(1).into_iter().for_each(prefetch);
+        if let Some(episode) = later.first().and_then(|it| it.episode.as_ref()) {
+            prefetch(unstable::bulk(episode.bout()));
+        }
+    }
+
     fn reset(&mut self, course: Course<'a>, wish: Wish, bench: &mut Bench) -> Result<(), Error> {
         let dice = self.dice.as_mut().expect("Python seeds each lane at its first reset");
         self.episode = None;
@@ -152,19 +161,15 @@ impl Arena {
                 Course { contests, role: *role, is_drawn: *is_drawn },
                 lanes.len().div_ceil(benches.len()),
             );
-            let Some(pool) = pool else {
-                return lanes
-                    .iter_mut()
-                    .enumerate()
-                    .try_for_each(|(place, lane)| work(place, lane, course, &mut benches[0]));
+            let in_turn = |first: usize, lanes: &mut [_], bench: &mut Bench| {
+                (0..lanes.len()).try_for_each(|place| {
+                    Lane::fetch_ahead(&lanes[place + 1..]);
+                    work(first + place, &mut lanes[place], course, bench)
+                })
             };
-            let parts = lanes.par_chunks_mut(size).zip(benches).enumerate().map(
-                |(part, (lanes, bench))| {
-                    (part * size..)
-                        .zip(lanes)
-                        .try_for_each(|(place, lane)| work(place, lane, course, bench))
-                },
-            );
+            let Some(pool) = pool else { return in_turn(0, lanes, &mut benches[0]) };
+            let parts = lanes.par_chunks_mut(size).zip(benches).enumerate();
+            let parts = parts.map(|(part, (lanes, bench))| in_turn(part * size, lanes, bench));
             pool.install(|| parts.collect::<Vec<_>>()).into_iter().collect()
         })
     }

@@ -7,4 +7,5 @@ mod bindings;
 mod episode;
 mod picture;
 mod plan;
+mod prefetch;
 mod terms;
