@@ -2,11 +2,12 @@
 
 use std::fmt;
 
+use sparring_combat::{MoveId, Side, State};
+
+use crate::Outcome;
 use crate::behaviour::{Interrupt, MOST_GOALS, Step};
 use crate::enemy::Mind;
 use crate::expression::Variable;
-use crate::{Enemy, Outcome};
-use sparring_combat::{MoveId, Side, State};
 
 /// Runs the scripted goals of a [`Behaviour`](crate::behaviour::Behaviour). It must keep nothing
 /// from one call to the next: one runner serves many duels, in any order.
@@ -146,30 +147,5 @@ impl Context<'_, '_> {
     /// Puts off the next [`Hook::Update`], which otherwise comes on the next tick.
     pub fn sleep(&mut self, ticks: u32) {
         self.requests.sleep_ticks = ticks;
-    }
-}
-
-impl Enemy<'_> {
-    /// Calls a hook, if the script has it. What it pushed is left in `self.pushed`.
-    pub(crate) fn call_script(
-        &mut self,
-        script: usize,
-        hook: Hook,
-        state: &State,
-        scripts: &mut dyn Scripts,
-    ) -> Result<(Reply, Requests), ScriptError> {
-        self.pushed.clear();
-        if !scripts.defines(script, hook) {
-            return Ok((Reply::Continue, Requests::default()));
-        }
-        self.work.script_calls += 1;
-        let mut context = Context {
-            mind: &mut self.mind,
-            state,
-            pushed: &mut self.pushed,
-            requests: Requests::default(),
-        };
-        let reply = scripts.call(script, hook, &mut context)?;
-        Ok((reply, context.requests))
     }
 }

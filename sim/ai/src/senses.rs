@@ -1,15 +1,15 @@
 //! What the enemy can read about a duel, in designers' units.
 
-use crate::memory::Memory;
-use crate::readings::{Doing, Fact, Reading};
 use sparring_combat::{
     Activity, Angle, Move, MoveId, Role, Rules, Side, Stage, State, Strike, Tags, Vector,
 };
 
 use crate::Dice;
 use crate::behaviour::Behaviour;
-use crate::expression::Variable;
+use crate::expression::{Source, Variable};
 use crate::group::{Company, GroupFact};
+use crate::memory::Memory;
+use crate::readings::{Doing, Fact, Reading};
 use crate::situation::Situation;
 
 /// The time since something that has not happened: longer than any duel.
@@ -215,4 +215,16 @@ pub(crate) fn room_um(rules: &Rules, state: &State, side: Side, direction: Angle
     ((outward * outward + limit * limit - position.length_squared() as f64).max(0.0).sqrt()
         - outward)
         .max(0.0)
+}
+
+impl Source for Senses<'_> {
+    #[inline(always)]
+    fn read(&mut self, variable: Variable) -> f64 {
+        Senses::read(self, variable)
+    }
+
+    #[inline(always)]
+    fn roll(&mut self) -> f64 {
+        Senses::roll(self)
+    }
 }

@@ -4,27 +4,17 @@ use std::sync::Arc;
 
 use sparring_ai::Dice;
 use sparring_combat::group::seats_in;
-use sparring_combat::{Command, Event, EventKind, MoveId, Rules, Side, State, StrikeId};
+use sparring_combat::{Command, Event, EventKind, MoveId, Side, State, StrikeId};
 
 use crate::bout::Fight;
 use crate::group::Scene;
+use crate::move_keys::MoveKeys;
 use crate::{Bout, Observer};
-
-/// Moves go by name, so that adding a move that nobody uses changes no digest.
-#[derive(Debug)]
-pub(crate) struct MoveKeys([Vec<u64>; 2]);
-
-impl MoveKeys {
-    pub fn new(rules: &Rules) -> Self {
-        let keys = |side| rules.fighter(side).moves.iter().map(|it| Dice::key_of(&it.name));
-        Self(Side::BOTH.map(|side| keys(side).collect()))
-    }
-}
 
 /// An observer that fingerprints a duel. Two duels with one digest had the same events and end.
 #[derive(Clone, Debug)]
 pub struct Digest {
-    keys: Arc<MoveKeys>,
+    pub(crate) keys: Arc<MoveKeys>,
     hash: Hash,
 }
 

@@ -10,10 +10,10 @@ use sparring_policy::{EngineChoice, Model};
 use sparring_scenario::group::Group;
 use sparring_scenario::{Overrides, Scenario, Slot, Source};
 
-use crate::digest::MoveKeys;
-use crate::orders::LoadedModel;
+use crate::move_keys::MoveKeys;
 use crate::people::People;
-use crate::{Error, scripts};
+use crate::player_model::LoadedModel;
+use crate::{Error, runners};
 
 /// A scenario with its models loaded. Clones share it, and any number of threads can use it.
 #[derive(Clone)]
@@ -80,7 +80,7 @@ impl Encounter {
     /// Starts this thread's Luau machine, if the enemy or a bot has scripts. Otherwise the first hook to run
     /// on the thread starts it, and that tick is slow.
     pub fn prepare_thread(&self) -> Result<(), Error> {
-        scripts::prepare(&self.parts.scenario).map_err(Error::input)
+        runners::prepare(&self.parts.scenario).map_err(Error::input)
     }
 }
 

@@ -1,22 +1,17 @@
 //! Has a designer's rules, script or model decide for the player.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
-
 use sparring_ai::expression::percepts::Perceiver;
 use sparring_ai::policy::Selection;
 use sparring_combat::{Command, Rules, State};
 use sparring_players::{Perception, Player, Rule};
-use sparring_policy::{MAX_ACTIONS, MAX_FEATURES, Model, PolicyError, Scorer, softmax};
+use sparring_policy::{MAX_ACTIONS, MAX_FEATURES, softmax};
 use sparring_scenario::{Guide, Orders, PlayerModel, Slot};
 
 use crate::encounter::Parts;
+use crate::player_model::LoadedModel;
 use crate::pupil::Pupil;
 use crate::recall::Recall;
-use crate::{Error, scripts};
-
-/// Threads beyond this many share scorers, which is slower and gives the same scores.
-const SEATS: usize = 64;
+use crate::{Error, runners};
 
 /// The command of a person who follows these orders. Kept out of the loop, which other bots share.
 #[inline(never)]
@@ -46,51 +41,12 @@ fn decide(
             Ok(())
         }
         Guide::Script { library, .. } => {
-            scripts::with_runner(library, |runner| runner.decide(player)).map_err(Error::input)
+            runners::with_runner(library, |runner| runner.decide(player)).map_err(Error::input)
         }
         Guide::Model(model) => {
             let loaded = parts.player_models.iter().find(|it| it.slot.is_same_as(&model.slot));
             ask_model(model, loaded.expect("each player's model is loaded"), pupil, player)
         }
-    }
-}
-
-/// A player's model, with a scorer for each thread that has asked it. A bout holds none, so it
-/// stays cheap to start, to clone and to send.
-pub(crate) struct LoadedModel {
-    slot: Slot,
-    pub model: Model,
-    seats: [Seat; SEATS],
-}
-
-/// On its own cache lines, so that threads do not slow each other.
-#[derive(Default)]
-#[repr(align(128))]
-struct Seat(Mutex<Option<Box<dyn Scorer>>>);
-
-impl LoadedModel {
-    pub fn new(slot: Slot, model: Model) -> Self {
-        Self { slot, model, seats: std::array::from_fn(|_| Seat::default()) }
-    }
-
-    fn score(
-        &self,
-        observation: &[f32],
-        legal: u64,
-        state: &mut [f32],
-        logits: &mut [f32],
-    ) -> Result<(), PolicyError> {
-        static THREADS: AtomicUsize = AtomicUsize::new(0);
-        thread_local! {
-            static SEAT: usize = THREADS.fetch_add(1, Ordering::Relaxed) % SEATS;
-        }
-        let seat = &self.seats[SEAT.with(|seat| *seat)];
-        let mut seat = seat.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let scorer = match seat.take() {
-            Some(scorer) => scorer,
-            None => self.model.scorer()?,
-        };
-        seat.insert(scorer).score_with_state(observation, &[legal], state, logits)
     }
 }
 

@@ -12,13 +12,14 @@ use sparring_policy::Scorer;
 use sparring_scenario::Orders;
 
 use crate::encounter::Parts;
+use crate::fault::fault;
 use crate::need::{check_press, check_scores};
 use crate::observer::Lap;
 use crate::player::Player;
 use crate::pupil::{self, Pupil};
 use crate::recall::Recall;
 use crate::scripts::ThreadScripts;
-use crate::{Ending, Error, Need, Observer, Request, View, orders, practice};
+use crate::{Ending, Error, Need, Observer, Request, View, orders};
 
 /// A bout's state, with what it borrows from its encounter.
 pub(crate) struct Play<'a> {
@@ -368,6 +369,6 @@ impl<'a> Play<'a> {
 
     #[cold]
     pub fn fault(&self, message: impl Display) -> Error {
-        practice::fault(self.parts, self.own.bot, self.own.duel, self.own.state.tick(), message)
+        fault(self.parts, self.own.bot, self.own.duel, self.own.state.tick(), message)
     }
 }

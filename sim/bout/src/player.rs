@@ -2,6 +2,7 @@
 
 use sparring_ai::bot::Bot;
 use sparring_combat::{Command, Event, Rules, State};
+use sparring_players::Memory;
 use sparring_scenario::{Contender, Guide, Mind};
 
 #[expect(clippy::large_enum_variant, reason = "a bout has one, and a box would slow each tick")]
@@ -66,4 +67,14 @@ impl Player<'_> {
             (Self::Pressed(command), _) => Player::Pressed(*command),
         }
     }
+}
+
+/// Who gives the player's commands.
+#[expect(clippy::large_enum_variant, reason = "it is handed on once, at the start of a duel")]
+pub(crate) enum Controls {
+    Caller,
+    /// A game, which also moves the fighters.
+    Game,
+    /// The bot. A learner has this memory, or else has never seen the enemy.
+    Bot(Option<Memory>),
 }

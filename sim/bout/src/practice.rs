@@ -1,25 +1,18 @@
 //! One person's attempts at a fight, from knowing nothing. Practice is the first few of them.
 
-use std::fmt::Display;
-
 use sparring_players::Memory;
 
 use crate::bout::either;
 use crate::desk::Desk;
-use crate::encounter::Parts;
-use crate::start::Controls;
+use crate::fault::{ATTEMPT_BIT, ATTEMPT_COUNT_BITS};
+use crate::player::Controls;
 use crate::{Bout, Encounter, Ending, Error, Need, Observer};
-
-/// Marks the number of an attempt, whose luck no measured duel shares.
-const ATTEMPT_BIT: u64 = 1 << 63;
-/// The low bits of that number count the attempts, and the rest are the person.
-const ATTEMPT_COUNT_BITS: u32 = 16;
 
 /// One person, who carries what they learn from each attempt to the next.
 #[derive(Clone, Debug)]
 pub struct Career {
-    bot: usize,
-    person: u64,
+    pub(crate) bot: usize,
+    pub(crate) person: u64,
     attempts: u16,
     memory: Option<Memory>,
 }
@@ -118,26 +111,4 @@ impl Career {
         }
         Ok(())
     }
-}
-
-/// An error that says where in which duel it arose.
-#[cold]
-pub(crate) fn fault(
-    parts: &Parts,
-    bot: usize,
-    duel: u64,
-    tick: u32,
-    message: impl Display,
-) -> Error {
-    let (bot, duel) = (&parts.scenario.bots[bot].name, describe(duel));
-    Error::input(format_args!("{message} (bot {bot}, {duel}, tick {tick})"))
-}
-
-/// A duel's number as an error names it.
-fn describe(duel: u64) -> String {
-    if duel & ATTEMPT_BIT == 0 {
-        return format!("duel {duel}");
-    }
-    let (person, attempt) = ((duel ^ ATTEMPT_BIT) >> ATTEMPT_COUNT_BITS, duel as u16);
-    format!("practice duel {} of person {person}", u32::from(attempt) + 1)
 }

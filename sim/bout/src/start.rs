@@ -13,15 +13,15 @@ use crate::desk::Desk;
 use crate::encounter::Parts;
 use crate::group::GroupPlay;
 use crate::play::Play;
-use crate::player::Player;
-use crate::{Bout, Encounter, Error, people};
+use crate::player::{Controls, Player};
+use crate::{Bout, Encounter, Error, practised};
 
 /// Names one duel of an encounter. The same key always gives the same luck.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Key<'a> {
     bot: &'a str,
-    duel: u64,
+    pub(crate) duel: u64,
     is_pressed: bool,
 }
 
@@ -53,7 +53,7 @@ impl Encounter {
         let controls = if key.is_pressed {
             Controls::Caller
         } else {
-            Controls::Bot(people::memory(self, bot, key.duel, desks)?)
+            Controls::Bot(practised::memory(self, bot, key.duel, desks)?)
         };
         Ok(self.set_up(bot, key.duel, controls))
     }
@@ -72,16 +72,6 @@ impl Encounter {
             Some(_) => Fight::Group(GroupPlay::new(parts, bot, duel, controls)),
         })
     }
-}
-
-/// Who gives the player's commands.
-#[expect(clippy::large_enum_variant, reason = "it is handed on once, at the start of a duel")]
-pub(crate) enum Controls {
-    Caller,
-    /// A game, which also moves the fighters.
-    Game,
-    /// The bot. A learner has this memory, or else has never seen the enemy.
-    Bot(Option<Memory>),
 }
 
 fn set_up(parts: &Parts, bot: usize, duel: u64, controls: Controls) -> Play<'_> {

@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use sparring_ai::Enemy;
 use sparring_combat::Event;
-pub use sparring_players::Sighting;
-pub use sparring_players::{Belief, Intent, Memory, Reason, Thought};
 
 use crate::bout::{Fight, either};
+use crate::people::People;
+use crate::player::Player;
+use crate::{Bout, Encounter, Ending, Error, Key, Observer, Request, runners};
+
 pub use crate::brain::{
     Brain, Cast, Fault, Happening, MOST_EVENTS, Order, Shot, Snapshot, check_pose,
 };
@@ -18,14 +20,13 @@ pub use crate::encounter::Parts;
 pub use crate::group::{Errand, Scene, Turn};
 pub use crate::inputs::{Input, Inputs};
 pub use crate::observer::Lap;
-use crate::people::People;
-pub use crate::people::{DUELS_PER_PERSON, PEOPLE_AT_ONCE, person_of, practise_together};
-use crate::player::Player;
+pub use crate::people::{DUELS_PER_PERSON, PEOPLE_AT_ONCE, person_of};
 pub use crate::practice::Career;
+pub use crate::practised::practise_together;
 pub use crate::pupil::Pupil;
 pub use crate::recall::Recall;
 pub use crate::stepper::Stepper;
-use crate::{Bout, Encounter, Ending, Error, Key, Observer, Request, scripts};
+pub use sparring_players::{Belief, Intent, Memory, Reason, Sighting, Thought};
 
 #[inline]
 pub fn parts(encounter: &Encounter) -> &Parts {
@@ -138,7 +139,7 @@ pub fn play_on(bout: &mut Bout, observer: &mut impl Observer) -> bool {
 
 /// After this, the same hooks on this thread meet Luau's collector at the same points.
 pub fn restart_scripts(encounter: &Encounter) -> Result<(), Error> {
-    scripts::restart(&encounter.parts.scenario).map_err(Error::input)
+    runners::restart(&encounter.parts.scenario).map_err(Error::input)
 }
 
 /// An error that names the bout's bot, duel and tick.

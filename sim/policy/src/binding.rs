@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::head::scores_behind;
+use crate::distribution::scores_behind;
 use crate::onnx::index::Index;
 use crate::onnx::proto::Node;
 use crate::onnx::tensor::Element;

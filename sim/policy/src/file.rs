@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
+use std::fmt;
 use std::path::{Path, PathBuf};
-use std::{fmt, fs, io};
 
 use prost::bytes::Bytes;
 use sha2::{Digest, Sha256};
@@ -8,15 +8,13 @@ use sha2::{Digest, Sha256};
 use crate::onnx::index::Index;
 use crate::onnx::proto::{self, Graph, is_standard};
 use crate::onnx::{decode, external};
-use crate::{Contract, Fit, PolicyError, Port};
-
-/// The most that a model and its external weights may hold together: 6,000 times the shipped model.
-pub const MAX_MODEL_BYTES: u64 = 128 << 20;
+use crate::size_limit::{MAX_MODEL_BYTES, read_within};
+use crate::{PolicyError, Port};
 
 /// An ONNX file, read and hashed, with its external weights. Reading needs no runtime.
 #[derive(Clone)]
 pub struct ModelFile {
-    path: PathBuf,
+    pub(crate) path: PathBuf,
     hash: String,
     external_files: Vec<PathBuf>,
     features: Option<Vec<String>>,
@@ -131,11 +129,6 @@ impl ModelFile {
     pub fn producer(&self) -> String {
         format!("{} {}", self.header.producer_name, self.header.producer_version).trim().into()
     }
-
-    /// Checks the model against `contract` as far as the file alone allows, with no runtime.
-    pub fn fit(&self, contract: &Contract) -> Result<Fit, PolicyError> {
-        Fit::new(self, contract).map_err(|problem| PolicyError::input(&self.path, problem))
-    }
 }
 
 impl fmt::Debug for ModelFile {
@@ -146,30 +139,6 @@ impl fmt::Debug for ModelFile {
             .field("hash", &self.hash)
             .finish_non_exhaustive()
     }
-}
-
-/// Reads a whole file, unless it would take the model past its size limit.
-pub(crate) fn read_within(
-    path: &Path,
-    allowance_bytes: u64,
-    unreadable: impl Fn(io::Error) -> String,
-) -> Result<Bytes, String> {
-    let check_size = |size_bytes: u64| match size_bytes <= allowance_bytes {
-        true => Ok(()),
-        false => Err(format!(
-            "the model is over the limit of {} MiB, external weights included. Export a smaller network",
-            MAX_MODEL_BYTES >> 20
-        )),
-    };
-    let metadata = fs::metadata(path).map_err(&unreadable)?;
-    if !metadata.is_file() {
-        return Err(unreadable(io::Error::other("it is not a regular file")));
-    }
-    check_size(metadata.len())?;
-    let bytes = fs::read(path).map_err(unreadable)?;
-    // An exporter may still be writing it.
-    check_size(bytes.len() as u64)?;
-    Ok(bytes.into())
 }
 
 fn names_in_metadata(header: &proto::Model, key: &str) -> Result<Option<Vec<String>>, String> {

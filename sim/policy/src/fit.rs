@@ -4,7 +4,7 @@ use crate::binding::{Binding, wrong_score_count};
 use crate::builtin::{Chain, Dense};
 use crate::head::{Clue, check_softmax_axes};
 use crate::onnx::index::Index;
-use crate::{Contract, ModelFile, runtime, work};
+use crate::{Contract, ModelFile, PolicyError, runtime, work};
 
 /// What the file alone says about running a model that fits its [`Contract`].
 #[derive(Debug)]
@@ -140,4 +140,11 @@ fn check_ends(chain: &Chain, contract: &Contract) -> Result<(), String> {
         _ => return Ok(()),
     };
     Err(format!("{cause}. Export a model of the expected shape"))
+}
+
+impl ModelFile {
+    /// Checks the model against `contract` as far as the file alone allows, with no runtime.
+    pub fn fit(&self, contract: &Contract) -> Result<Fit, PolicyError> {
+        Fit::new(self, contract).map_err(|problem| PolicyError::input(&self.path, problem))
+    }
 }

@@ -18,6 +18,7 @@
 mod binding;
 mod builtin;
 mod contract;
+mod distribution;
 mod error;
 mod file;
 mod fit;
@@ -28,19 +29,25 @@ mod onnx;
 mod ort_engine;
 mod port;
 pub mod runtime;
+mod scorer;
 mod scores;
+mod size_limit;
 mod state;
 mod work;
 
 #[doc(hidden)]
 pub use builtin::{Activation, Dense};
+
 pub use contract::{Contract, MAX_ACTIONS, MAX_FEATURES};
 pub use error::PolicyError;
-pub use file::{MAX_MODEL_BYTES, ModelFile};
+pub use file::ModelFile;
 pub use fit::Fit;
-pub use model::{Engine, EngineChoice, Model, Scorer};
+pub use model::{Engine, EngineChoice, Model};
+pub use port::Port;
+pub use scorer::Scorer;
+pub use scores::softmax;
+pub use size_limit::MAX_MODEL_BYTES;
+
 #[cfg(feature = "onnxruntime")]
 #[doc(hidden)]
 pub use ort_engine::yardstick::yardstick;
-pub use port::Port;
-pub use scores::softmax;

@@ -2,6 +2,7 @@
 
 use sparring_combat::{Angle, Command, Delivery, Move, MoveId, Side, State, Strike, Threat};
 
+use super::plan::{Answer, Way};
 use super::profile::range_um;
 use super::{Bot, Plan};
 
@@ -13,22 +14,6 @@ const CAUTION_UM: i64 = 600_000;
 const BLOCK_MARGIN_MS: u32 = 200;
 /// A press that the bot's own move has held up is still made this long after the strike was due.
 const LATE_PRESS_MS: u32 = 70;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Answer {
-    command: Command,
-    press_tick: u32,
-    /// When a block is lowered, or a press is given up.
-    end_tick: u32,
-    pub is_for_projectile: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Way {
-    Dodge(MoveId),
-    Parry(MoveId),
-    Block,
-}
 
 impl Bot<'_> {
     pub(super) fn plan_answers(&mut self, attack: &Move, cue_tick: u32, state: &State) {

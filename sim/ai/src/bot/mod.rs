@@ -6,17 +6,18 @@
 mod defence;
 mod offence;
 mod perception;
+mod plan;
 mod profile;
 mod traits;
 
 use sparring_combat::{Command, Event, Rules, Side, State};
 
+use crate::Dice;
+use perception::{Perception, Sight};
+use plan::Answer;
+
 pub use profile::{Profile, Restrictions};
 pub use traits::{Style, Traits};
-
-use crate::Dice;
-use defence::Answer;
-use perception::{Perception, Sight};
 
 /// One bot in one duel.
 #[derive(Clone, Debug)]

@@ -2,10 +2,10 @@
 
 use sparring_combat::{Command, Side, State};
 
-use super::explanations::{Change, Chooser};
-use super::goals::Progress;
+use super::notebook::{Change, Chooser};
+use super::outcome::{Outcome, Progress};
 use super::stack::Lineage;
-use super::{Enemy, Origin, Outcome, Record};
+use super::{Enemy, Origin, Record};
 use crate::behaviour::{Goal, Opener, Step, Utility};
 use crate::guard::Rule;
 use crate::policy::{Action, Policy};

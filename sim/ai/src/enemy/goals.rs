@@ -2,9 +2,10 @@
 
 use sparring_combat::{Angle, Command, Side, State, Vector};
 
-use super::explanations::Chooser;
+use super::notebook::Chooser;
+use super::outcome::{Outcome, Progress};
 use super::stack::Lineage;
-use super::{Enemy, Origin, Outcome, Record};
+use super::{Enemy, Origin, Record};
 use crate::behaviour::{Attack, Duration, Goal, Heading, Note, Step, Travel};
 use crate::script::{Hook, Reply, ScriptError, Scripts};
 use crate::senses::{distance_um, room_um};
@@ -13,18 +14,6 @@ use crate::senses::{distance_um, room_um};
 const PARTS_OF_A_TICK: u32 = 16;
 /// A retreat that has less room than this has reached the wall.
 const CORNERED_UM: f64 = 100_000.0;
-
-/// A goal's answer to an update.
-pub(super) enum Progress {
-    /// It pushed sub-goals, and the first of them updates on this same tick.
-    Arranged,
-    /// It succeeded, and the next goal updates on this same tick.
-    Passed,
-    /// It goes on, and the top of the stack needs no update before this tick.
-    Until(u32),
-    Done(Outcome),
-    Ask(usize),
-}
 
 impl Enemy<'_> {
     #[inline]

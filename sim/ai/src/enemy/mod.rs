@@ -5,8 +5,14 @@ mod company;
 pub mod explanations;
 mod goals;
 mod holds;
+pub(crate) mod hooks;
+mod inbox;
 mod interrupts;
+mod mind;
+mod notebook;
+mod outcome;
 mod phases;
+mod record;
 mod report;
 #[cfg(feature = "saving")]
 mod saving;
@@ -14,27 +20,19 @@ mod stack;
 
 use sparring_combat::{Command, Contact, Event, EventKind, Role, Rules, Side, State};
 
-pub use report::{GoalView, Origin, Record, Work};
-
 use crate::Dice;
 use crate::behaviour::{Behaviour, Goal, MOST_GOALS, Opener, Step};
 use crate::memory::Memory;
 use crate::script::{Hook, ScriptError, Scripts};
-use crate::senses::Senses;
-use explanations::Notebook;
-use goals::Progress;
-use interrupts::{Inbox, Watch};
+use inbox::{Inbox, Watch};
+use notebook::Notebook;
+use outcome::Progress;
 use stack::Stack;
 
-/// How a goal ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
-pub enum Outcome {
-    /// The next goal runs.
-    Success,
-    /// The goals waiting behind it are dropped.
-    Failure,
-}
+pub(crate) use mind::Mind;
+pub use outcome::Outcome;
+pub use record::{Origin, Record, Work};
+pub use report::GoalView;
 
 /// What the enemy wants on a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,41 +72,6 @@ pub struct Enemy<'a> {
     records: Vec<Record>,
     notebook: Notebook,
     pub(crate) work: Work,
-}
-
-/// The part of an enemy that conditions read and notes change.
-#[derive(Clone, Debug)]
-pub(crate) struct Mind<'a> {
-    rules: &'a Rules,
-    behaviour: &'a Behaviour,
-    memory: Memory,
-    pub dice: Dice,
-    pub watch: Watch,
-}
-
-impl Mind<'_> {
-    #[inline]
-    pub fn senses<'a>(&'a mut self, state: &'a State) -> Senses<'a> {
-        let Self { rules, behaviour, memory, dice, .. } = self;
-        Senses { rules, behaviour, state, memory, dice: Some(dice), seen_action_tick: None }
-    }
-
-    #[inline]
-    fn senses_without_dice<'a>(&'a self, state: &'a State) -> Senses<'a> {
-        let Self { rules, behaviour, memory, .. } = self;
-        Senses { rules, behaviour, state, memory, dice: None, seen_action_tick: None }
-    }
-
-    pub fn set_number(&mut self, cell: usize, value: f64) {
-        self.memory.cells[cell] = if value.is_nan() { 0.0 } else { value.clamp(-1e15, 1e15) };
-    }
-
-    pub fn start_timer(&mut self, cell: usize, seconds: f64, tick: u32) {
-        self.set_number(
-            cell,
-            f64::from(tick) + (seconds * f64::from(self.behaviour.tick_hz)).round(),
-        );
-    }
 }
 
 impl<'a> Enemy<'a> {

@@ -2,7 +2,7 @@
 
 use sparring_combat::{Command, Side, State};
 
-use super::explanations::Chooser;
+use super::notebook::Chooser;
 use super::stack::Lineage;
 use super::{Enemy, Origin, Record};
 use crate::behaviour::Goal;

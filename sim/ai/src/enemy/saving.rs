@@ -2,7 +2,8 @@
 
 use sparring_combat::tape::Tape;
 
-use super::{Enemy, Mind};
+use super::Enemy;
+use super::mind::Mind;
 use crate::memory::Memory;
 
 #[doc(hidden)]

@@ -3,7 +3,8 @@
 //! Sub-goals lie above their parent, one level deeper, with the first on top. So the frames under
 //! a goal are its waiting siblings, and then its parent.
 
-use super::{Origin, Outcome};
+use super::Origin;
+use super::outcome::Outcome;
 use crate::behaviour::{Goal, MOST_DEPTH, MOST_GOALS, Step};
 use crate::guard::RuleSet;
 

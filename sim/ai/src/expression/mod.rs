@@ -11,15 +11,15 @@ mod vocabulary;
 use std::fmt;
 use std::sync::Arc;
 
-pub use crate::expression::names::{Kind, Variable, Vocabulary};
-pub use slips::slips;
-#[doc(hidden)]
-pub use sparring_spelling::nearest;
-
 use sparring_combat::Side;
 
 use crate::readings::{Fact, Reading};
-use crate::senses::Senses;
+
+pub use names::{Kind, Variable, Vocabulary};
+pub use slips::slips;
+
+#[doc(hidden)]
+pub use sparring_spelling::nearest;
 
 /// A compiled expression. A condition gives 1 or 0.
 #[derive(Clone, Debug)]
@@ -133,12 +133,12 @@ impl Expression {
     }
 
     #[inline]
-    pub(crate) fn value(&self, senses: &mut Senses<'_>) -> f64 {
+    pub(crate) fn value(&self, senses: &mut impl Source) -> f64 {
         self.0.value(senses)
     }
 
     #[inline]
-    pub(crate) fn holds(&self, senses: &mut Senses<'_>) -> bool {
+    pub(crate) fn holds(&self, senses: &mut impl Source) -> bool {
         self.value(senses) != 0.0
     }
 }
@@ -150,21 +150,9 @@ impl Default for Expression {
 }
 
 /// Whoever answers for an expression's names and dice.
-trait Source {
+pub(crate) trait Source {
     fn read(&mut self, variable: Variable) -> f64;
     fn roll(&mut self) -> f64;
-}
-
-impl Source for Senses<'_> {
-    #[inline(always)]
-    fn read(&mut self, variable: Variable) -> f64 {
-        Senses::read(self, variable)
-    }
-
-    #[inline(always)]
-    fn roll(&mut self) -> f64 {
-        Senses::roll(self)
-    }
 }
 
 impl Node {

@@ -1,7 +1,7 @@
 //! What a scenario adds to the language, and what a name in it is.
 
-use crate::expression::nearest;
 use crate::readings::Reading;
+use sparring_spelling::nearest;
 
 /// The type of an expression.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

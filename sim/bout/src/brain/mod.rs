@@ -13,13 +13,13 @@ use sparring_combat::group::PLAYER;
 use sparring_combat::pose::Pose;
 use sparring_combat::{Activity, Body, Event, EventKind, Projectile, Side};
 
+use crate::bout::{Fight, either};
+use crate::player::Controls;
+use crate::{Bout, Encounter, Error, Scorers, unstable};
+
 pub use cast::Cast;
 pub use checks::check_pose;
 pub use snapshot::{Happening, MOST_EVENTS, Order, Shot, Snapshot};
-
-use crate::bout::{Fight, either};
-use crate::start::Controls;
-use crate::{Bout, Encounter, Error, Scorers, unstable};
 
 /// Why a brain did not do as it was asked.
 #[derive(Debug)]

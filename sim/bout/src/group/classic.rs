@@ -6,7 +6,8 @@ use sparring_combat::group::{PLAYER, seats_in};
 use sparring_combat::{Command, Side};
 use sparring_scenario::Mind;
 
-use super::{GroupPlay, Own, nearness};
+use super::own::Own;
+use super::{GroupPlay, nearness};
 
 impl GroupPlay<'_> {
     /// For an enemy that has just arrived.

@@ -9,28 +9,19 @@ use sparring_combat::group::{MOST_FIGHTERS, PLAYER, seats_in};
 use sparring_combat::{Delivery, EventKind, MoveId};
 use sparring_scenario::group::{DirectorRule, Offscreen};
 
-use super::{Errand, GroupPlay, Own};
+use super::own::Own;
+use super::standing::Blow;
+use super::{Errand, GroupPlay};
 
 /// One that has a place keeps it until another is this much nearer.
 const HOLD_ON_UM: i32 = 1_500_000;
-
-/// An attack, from its start until the last of it has landed.
-#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
-pub(super) struct Blow {
-    /// Whether it holds a token, which it does until its last active tick.
-    pub is_swinging: bool,
-    target: usize,
-    weight_milli: u32,
-    /// The first and last ticks on which it could land.
-    impacts: [u32; 2],
-}
 
 /// What the other enemies have under way.
 #[derive(Default)]
 pub(super) struct Load {
     tokens: u32,
     /// On this enemy's target: the weight of their attacks, and a bit for each seat whose attack is to land.
-    weight_milli: u32,
+    pub weight_milli: u32,
     landing: u32,
 }
 
@@ -118,7 +109,7 @@ impl GroupPlay<'_> {
     }
 
     /// For an attack that starts now, at a target that stays where it is.
-    fn impacts(&self, seat: usize, id: MoveId) -> [u32; 2] {
+    pub(super) fn impacts(&self, seat: usize, id: MoveId) -> [u32; 2] {
         let (melee, attack) = (&self.own.melee, &self.roster.fighter(seat).moves[id.index()]);
         let distance_um = melee.offset(seat, melee.target(seat).unwrap_or(seat)).length_um();
         let ticks = attack.strikes.iter().map(|strike| {

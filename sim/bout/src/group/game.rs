@@ -5,7 +5,9 @@ use sparring_combat::pose::Moment;
 use sparring_combat::tape::Tape;
 use sparring_combat::{Angle, Command, EventKind, Projectile};
 
-use super::{Driver, GroupPlay, Member, Own};
+use super::GroupPlay;
+use super::own::{Driver, Own};
+use super::standing::Member;
 use crate::brain::{Happening, MOST_EVENTS, Snapshot};
 
 impl GroupPlay<'_> {

@@ -1,65 +1,17 @@
 //! An enemy or an ally: when its own mind has the say, and what it does when it has not.
 
-use crate::group::scene::Errand;
 use sparring_ai::Turn;
 use sparring_ai::expression::Expression;
 use sparring_ai::script::ScriptError;
 use sparring_combat::group::{PLAYER, seats_in};
-use sparring_combat::{Command, Contact, Event, EventKind, Side, Vector};
-use sparring_scenario::group::DirectorRule;
+use sparring_combat::{Command, Contact, Event, EventKind, Side};
 
-use super::director::Blow;
-use super::{GroupPlay, Own};
+use super::GroupPlay;
+use super::own::Own;
+use super::standing::{Errand, Grudge};
 use crate::Observer;
 use crate::observer::Lap;
 use crate::scripts::ThreadScripts;
-
-/// What one opponent has done to a fighter.
-#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
-pub(super) struct Grudge {
-    pub damage_milli: i32,
-    pub tick: Option<u32>,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Member {
-    pub home: Vector,
-    pub errand: Errand,
-    /// A bit for each seat that it has noticed.
-    pub known: u32,
-    /// By seat.
-    pub grudges: Vec<Grudge>,
-    pub target_tick: u32,
-    pub has_place: bool,
-    /// Its attack that has yet to land, and when it last began one.
-    pub blow: Option<Blow>,
-    pub attack_tick: Option<u32>,
-    /// The command of its mind, before that is steered round things.
-    pub wish: Command,
-    /// The director's vetoes so far, by rule.
-    pub vetoes: [u32; DirectorRule::ALL.len()],
-}
-
-impl Member {
-    pub fn new(seats: usize) -> Self {
-        Self {
-            home: Vector::ZERO,
-            errand: Errand::Idle,
-            known: 0,
-            grudges: vec![Grudge::default(); seats],
-            target_tick: 0,
-            has_place: false,
-            blow: None,
-            attack_tick: None,
-            wish: Command::Stand,
-            vetoes: Default::default(),
-        }
-    }
-
-    pub fn arrive(&mut self, home: Vector, known: u32) {
-        (self.home, self.known) = (home, known);
-    }
-}
 
 impl GroupPlay<'_> {
     /// Those that stand, less the player.

@@ -11,29 +11,31 @@ mod classic;
 mod director;
 mod game;
 mod member;
+mod own;
 mod pilot;
+mod questions;
 mod scene;
 mod stage;
+mod standing;
 
 use std::fmt::Display;
 
 use sparring_ai::Enemy;
 use sparring_ai::bot::Bot;
-use sparring_combat::group::{Melee, MeleeEvents, Order, PLAYER, Roster, seats_in};
-use sparring_combat::{Activity, Command, Event, Rules, Side, State};
+use sparring_combat::group::{Melee, Order, PLAYER, Roster, seats_in};
+use sparring_combat::{Activity, Command, Rules, Side};
 use sparring_players::{Brawler, Memory};
 use sparring_scenario::Mind;
 use sparring_scenario::group::Group;
 
-pub use crate::group::scene::Errand;
-pub use scene::{Scene, Turn};
-
 use crate::encounter::Parts;
+use crate::fault::fault;
 use crate::pupil::{self, Pupil};
-use crate::{Ending, Error, Need, Observer, View, orders, practice};
-use asking::Questions;
-use camera::Camera;
-use member::Member;
+use crate::{Ending, Error, Need, Observer, View, orders};
+use own::{Driver, Own};
+
+pub use scene::{Scene, Turn};
+pub use standing::Errand;
 
 pub(crate) struct GroupPlay<'a> {
     pub parts: &'a Parts,
@@ -44,50 +46,6 @@ pub(crate) struct GroupPlay<'a> {
     /// A classic bot's mind for each enemy, with that enemy's seat.
     classics: Vec<(usize, Bot<'a>)>,
     pub own: Own,
-}
-
-/// The part that borrows nothing.
-#[derive(Clone)]
-pub(crate) struct Own {
-    pub bot: usize,
-    pub duel: u64,
-    pub melee: Melee,
-    events: MeleeEvents,
-    /// Those that have been given for the next tick.
-    orders: Vec<Order>,
-    /// By seat, less the player's.
-    members: Vec<Member>,
-    enemies: u32,
-    driver: Driver,
-    /// The seat that a caller wants to lock on to.
-    pub chosen_target: Option<usize>,
-    /// What the player wants, before it is steered round things.
-    wish: Command,
-    camera: Camera,
-    questions: Questions,
-    pub pupil: Option<Box<Pupil>>,
-    /// When the stage and everyone's senses are next looked at.
-    look_tick: u32,
-    /// Room for some seats, in the order of their turns.
-    awake: Vec<usize>,
-    has_thought: bool,
-    /// Room for any two fighters. When the bout stops, it holds the player and its target.
-    pub pair: State,
-    pair_seat: usize,
-    pair_events: Vec<Event>,
-    failure: Option<Error>,
-}
-
-#[derive(Clone)]
-enum Driver {
-    Classic,
-    Person(Box<Brawler>),
-    /// The caller, with the command for the next tick once it has been given.
-    Pressed(Option<Command>),
-    /// A game, which moves every fighter itself. It has a bit for each seat that the scenario would bring on.
-    Game {
-        due: u32,
-    },
 }
 
 /// Orders fighters by their distance from the player. Of two as near, where they stand decides, and not their seats.
@@ -315,11 +273,26 @@ impl<'a> GroupPlay<'a> {
 
     #[cold]
     pub fn fault(&self, message: impl Display) -> Error {
-        practice::fault(self.parts, self.own.bot, self.own.duel, self.own.melee.tick(), message)
+        fault(self.parts, self.own.bot, self.own.duel, self.own.melee.tick(), message)
     }
 
     fn team_of(&self, seat: usize) -> u32 {
         let enemies = self.own.enemies;
         if self.roster.seats()[seat].team == Side::Enemy { enemies } else { !enemies }
+    }
+}
+
+impl GroupPlay<'_> {
+    pub fn scene(&self) -> Scene<'_> {
+        let Self { group, roster, minds, own, .. } = self;
+        Scene {
+            group,
+            roster,
+            melee: &own.melee,
+            events: &own.events,
+            orders: &own.orders,
+            minds,
+            own,
+        }
     }
 }

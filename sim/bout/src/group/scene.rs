@@ -7,7 +7,8 @@ use sparring_combat::{Angle, Event, EventKind, Side, State, StrikeId};
 use sparring_players::{Reason, Sighting, Thought};
 use sparring_scenario::group::{DirectorRule, Group, Kind};
 
-use super::{Driver, GroupPlay, Own};
+use super::own::{Driver, Own};
+use super::standing::Errand;
 
 #[derive(Clone, Copy)]
 pub struct Scene<'a> {
@@ -18,8 +19,8 @@ pub struct Scene<'a> {
     pub events: &'a [MeleeEvent],
     /// Those that were given for the next tick or, once it has been played, for that one.
     pub orders: &'a [Order],
-    minds: &'a [Enemy<'a>],
-    own: &'a Own,
+    pub(crate) minds: &'a [Enemy<'a>],
+    pub(crate) own: &'a Own,
 }
 
 /// One enemy's or ally's turn, once it has thought.
@@ -30,21 +31,6 @@ pub struct Turn<'a> {
     /// It and its target, as a duel.
     pub state: &'a State,
     pub enemy: &'a Enemy<'a>,
-}
-
-impl GroupPlay<'_> {
-    pub fn scene(&self) -> Scene<'_> {
-        let Self { group, roster, minds, own, .. } = self;
-        Scene {
-            group,
-            roster,
-            melee: &own.melee,
-            events: &own.events,
-            orders: &own.orders,
-            minds,
-            own,
-        }
-    }
 }
 
 impl<'a> Scene<'a> {
@@ -143,18 +129,4 @@ impl Turn<'_> {
             .filter(move |it| !is_the_directors(it))
             .map(|&it| self.kind.first.record(it))
     }
-}
-
-/// What a fighter is about. Its goals run only while it fights, or is in a move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub enum Errand {
-    /// It has noticed nobody.
-    Idle,
-    /// It has passed its leash.
-    Returning,
-    /// Its target is out of sight.
-    Seeking,
-    /// The director has no place for it.
-    Waiting,
-    Fighting,
 }

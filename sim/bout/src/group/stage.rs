@@ -9,12 +9,13 @@ use sparring_players::{Brawler, Luck, Memory, Player};
 use sparring_scenario::group::Condition;
 use sparring_scenario::{Guide, Mind};
 
-use super::asking::Questions;
+use super::GroupPlay;
 use super::camera::Camera;
-use super::member::Member;
-use super::{Driver, GroupPlay, Own};
+use super::own::{Driver, Own};
+use super::questions::Questions;
+use super::standing::Member;
 use crate::encounter::Parts;
-use crate::start::Controls;
+use crate::player::Controls;
 
 /// The room that is left between two fighters as they arrive.
 const ELBOW_ROOM_UM: i32 = 400_000;

@@ -3,8 +3,9 @@ use std::path::PathBuf;
 use clap::Args;
 use sparring_eval::Error;
 use sparring_eval::output::{Contents, Folder, SummaryRow, decimal};
+use sparring_measure::Measure;
 use sparring_report::figures::number;
-use sparring_scenario::{Measure, Overrides, Source};
+use sparring_scenario::{Overrides, Source};
 use sparring_telemetry::{Findings, LEAST_DUELS};
 
 use crate::Status;
@@ -44,7 +45,7 @@ impl Arguments {
                 inputs.extend(scenario.files);
                 scenario.measure
             }
-            None => Measure::with_settings(&self.sets_at_frame_rate())?,
+            None => sparring_scenario::measure_with_settings(&self.sets_at_frame_rate())?,
         };
         let text = sparring_telemetry::read(&self.events)?;
         let findings = Findings::of(&self.events, &text, unit, &measure)?;

@@ -4,6 +4,7 @@
 //! holds just those two. Only travel, turning and finding whom a strike reaches are written here.
 #![allow(missing_docs)]
 
+mod capsule;
 mod clash;
 mod landmarks;
 mod melee;
@@ -12,8 +13,9 @@ mod room;
 mod roster;
 mod travel;
 
+pub use capsule::Capsule;
 pub use melee::{Melee, MeleeEvent, MeleeEvents, Order, Shot};
-pub use room::{Capsule, Outline, Room, Zone};
+pub use room::{Outline, Room, Zone};
 pub use roster::{Roster, Seat};
 
 /// One bit of a word for each.

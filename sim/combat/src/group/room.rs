@@ -3,6 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use super::capsule::{Capsule, doorways};
 use crate::{Angle, Side, Vector};
 
 /// Tries at pushing a body out of all that it touches. One that is still caught stays where it was.
@@ -13,14 +14,6 @@ const LEAST_STRIDE_UM: i32 = 20_000;
 const GRAZE_UM: i32 = 10_000;
 /// Halvings in the search for where a ray ends, which leave a thousandth of its length.
 const RAY_HALVINGS: usize = 10;
-
-/// All that is within a radius of a line. A pillar's line is a point.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Capsule {
-    pub from: Vector,
-    pub to: Vector,
-    pub radius_um: i32,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outline {
@@ -59,65 +52,6 @@ pub struct Room {
     zones: Vec<Zone>,
 }
 
-impl Capsule {
-    /// The point of its line that is nearest.
-    pub fn nearest_to(&self, point: Vector) -> Vector {
-        let line = self.to - self.from;
-        let (along, whole) = ((point - self.from).dot(line), line.length_squared());
-        if along <= 0 {
-            return self.from;
-        }
-        let part =
-            |it: i32| (i128::from(it) * i128::from(along.min(whole)) / i128::from(whole)) as i32;
-        self.from + Vector { x: part(line.x), y: part(line.y) }
-    }
-
-    /// Whether a point is nearer to its edge than the margin, or inside.
-    #[inline]
-    pub fn touches(&self, point: Vector, margin_um: i32) -> bool {
-        let reach_um = self.radius_um + margin_um;
-        self.is_near(point, point, reach_um)
-            && (point - self.nearest_to(point)).length_squared() < i64::from(reach_um).pow(2)
-    }
-
-    /// Whether their bounding boxes come within this reach.
-    #[inline]
-    fn is_near(&self, from: Vector, to: Vector, reach_um: i32) -> bool {
-        let overlap = |[a, b, c, d]: [i32; 4]| {
-            (a.min(b) - c.max(d) <= reach_um) & (c.min(d) - a.max(b) <= reach_um)
-        };
-        overlap([self.from.x, self.to.x, from.x, to.x])
-            & overlap([self.from.y, self.to.y, from.y, to.y])
-    }
-
-    /// Whether a straight path comes nearer to its edge than the margin.
-    #[inline]
-    pub fn meets(&self, from: Vector, to: Vector, margin_um: i32) -> bool {
-        if !self.is_near(from, to, self.radius_um + margin_um) {
-            return false;
-        }
-        let path = Self { from, to, ..*self };
-        let parts = |line: &Self, ends: &Self| {
-            let side = |end: Vector| (line.to - line.from).cross(end - line.from) > 0;
-            side(ends.from) != side(ends.to)
-        };
-        path.touches(self.from, margin_um)
-            || (self.from != self.to
-                && ((parts(self, &path) && parts(&path, self))
-                    || path.touches(self.to, margin_um)
-                    || self.touches(from, margin_um)
-                    || self.touches(to, margin_um)))
-    }
-
-    /// The nearest place that is clear of it by the margin.
-    fn eject(&self, point: Vector, margin_um: i32) -> Vector {
-        let nearest = self.nearest_to(point);
-        let away = if point == nearest { Vector { x: 1, y: 0 } } else { point - nearest };
-        // A few micrometres more make up for rounding.
-        nearest + away.scaled(self.radius_um + margin_um + 4, away.length_um())
-    }
-}
-
 impl Zone {
     /// Its radius once it has been on for so long.
     pub fn radius_um(&self, ticks: u32) -> i32 {
@@ -153,7 +87,7 @@ impl Room {
         };
         let sides = Vec::from_iter(room.sides());
         if has_ledge { &mut room.drops } else { &mut room.solids }.extend(sides);
-        room.doorways = super::landmarks::doorways(&room.solids);
+        room.doorways = doorways(&room.solids);
         let outside =
             Vec::from_iter(room.doorways.iter().copied().filter(|&it| !room.encloses(it)));
         room.doorways.retain(|it| !outside.contains(it));

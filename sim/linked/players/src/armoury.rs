@@ -1,6 +1,6 @@
 //! Ranking the player's attacks on paper: which to rely on, and which to leave alone.
 
-use crate::kit::Weapon;
+use crate::gear::Weapon;
 
 /// An attack with less than this share of the best one's damage for its time is a poor one.
 const POOR_SHARE: f64 = 0.45;

@@ -7,7 +7,7 @@ use sparring_combat::{
 
 use crate::character::FASTEST_REACTION;
 use crate::fight_clock::FightClock;
-use crate::kit::points;
+use crate::gear::points;
 use crate::luck::Purpose;
 use crate::memory::TEMPOS;
 use crate::sight::{

@@ -17,6 +17,7 @@ mod estimate;
 mod eyes;
 mod fight_clock;
 mod follower;
+mod gear;
 mod hands;
 mod kit;
 mod learner;

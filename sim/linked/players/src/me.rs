@@ -5,7 +5,7 @@ use sparring_combat::{Activity, Angle, Body, MoveId, Occasions, Rules, Side, Sta
 use crate::Character;
 use crate::estimate::Bounded;
 use crate::fight_clock::FightClock;
-use crate::kit::{Deed, points};
+use crate::gear::{Deed, points};
 use crate::space::Point;
 
 pub(crate) struct Me<'a> {

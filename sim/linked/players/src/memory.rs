@@ -5,6 +5,8 @@ use crate::kit::Kit;
 use crate::sight::{Look, Shape};
 use crate::{Character, Luck};
 
+/// The attacks a second that a person expects of an enemy that they do not know, in each band.
+pub(crate) const USUAL_RATES: [f64; 3] = [0.7, 0.3, 0.1];
 /// The strikes of one move that a person tells apart. Later ones blur into the last.
 pub(crate) const MOST_SWINGS: usize = 6;
 /// Distances at which the enemy behaves differently, as multiples of the distance at which bodies
@@ -187,10 +189,7 @@ impl Memory {
 
     /// The attacks that the enemy begins in a second from close by, and how long they take to land.
     pub(crate) fn close_attacks(&self) -> (f64, f64) {
-        (
-            self.bands[0].attacks.or_guess(crate::outlook::USUAL_RATES[0], 6.0),
-            self.bands[0].windup.mean,
-        )
+        (self.bands[0].attacks.or_guess(USUAL_RATES[0], 6.0), self.bands[0].windup.mean)
     }
 
     /// How often the person has seen this move of the enemy's begin.

@@ -3,15 +3,14 @@
 use sparring_combat::Angle;
 
 use crate::estimate::{Bounded, Ratio, chance_of_any, chance_under};
-use crate::kit::{Deed, Kit};
-use crate::memory::Lore;
+use crate::gear::Deed;
+use crate::kit::Kit;
+use crate::memory::{Lore, USUAL_RATES};
 use crate::picture::{AFTERMATH, Doing, Picture};
 use crate::space::Pose;
 use crate::threat::Zone;
 use crate::{Character, Memory};
 
-/// The attacks a second that a person expects of an enemy that they do not know, in each band.
-pub(crate) const USUAL_RATES: [f64; 3] = [0.7, 0.3, 0.1];
 /// They expect a move to last this long after the last strike that they know of.
 const USUAL_RECOVERY: f64 = 0.5;
 

@@ -5,7 +5,7 @@ use sparring_combat::{
     Strike, Tags, Threat, Vector,
 };
 
-use crate::kit::{Boon, Deed, Evasion, Remedy, Weapon, points};
+use crate::gear::{Boon, Deed, Evasion, Remedy, Weapon, points};
 use crate::space::{degrees_off, metres};
 
 /// A shot that leaves further than this from straight ahead misses a target that is locked on.

@@ -110,8 +110,3 @@ fn read_bytes(path: &Path, most_bytes: u64) -> Result<Vec<u8>, String> {
     }
     fs::read(path).map_err(unreadable)
 }
-
-/// A path as a file wrote it, from that file's folder. Either kind of slash separates folders.
-pub(crate) fn beside(file: &Path, written: &str) -> PathBuf {
-    file.parent().unwrap_or(Path::new("")).join(written.replace('\\', "/"))
-}

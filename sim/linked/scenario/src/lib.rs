@@ -12,6 +12,7 @@ mod formats;
 pub mod group;
 mod key;
 pub mod limits;
+mod loading;
 mod near_miss;
 mod problems;
 mod scenario;
@@ -25,10 +26,13 @@ mod units;
 pub use compile::{CLASSIC_ACTIONS, CLASSIC_FEATURES, Student, built_in_features};
 pub use formats::with_later_defaults;
 pub use problems::Problems;
-pub use scenario::ExploitSettings;
-pub use scenario::{Build, Cause, Contender, Detail, Measure, Mind, Overrides, Scenario, Slot};
-pub use scenario::{Guide, Orders, PlayerModel};
+pub use scenario::{
+    Build, Contender, ExploitSettings, Guide, Mind, Orders, Overrides, PlayerModel, Scenario, Slot,
+};
 pub use sheet::{FrameSheet, SheetMove, SheetOptions};
 pub use source::Source;
-pub use spec::{Amount, Gate, MetricLimits, ModelGate, json_schema, measure_keys};
-pub use spec::{SavedAxis, SavedSweep, SavedValues};
+pub use spec::{
+    Amount, Gate, MetricLimits, ModelGate, SavedAxis, SavedSweep, SavedValues, json_schema,
+    measure_keys,
+};
+pub use thresholds::measure_with_settings;

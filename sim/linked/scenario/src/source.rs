@@ -7,14 +7,12 @@ use std::sync::Arc;
 use serde_json::Value;
 use sparring_spelling::nearest;
 
-use crate::compile::{self, Notes};
-use crate::document::{self, Document};
-use crate::files::{Files, beside};
-use crate::formats::{FORMATS, with_later_defaults};
+use crate::document::Document;
+use crate::files::Files;
+use crate::formats::FORMATS;
 use crate::key::Key;
 use crate::problems::{Origin, Problems};
-use crate::sheet::lay_sheets;
-use crate::{Overrides, Scenario, Student, group, limits, near_miss, spec, typed};
+use crate::{limits, near_miss, spec};
 
 /// A scenario as it was written. Its files are read once.
 pub struct Source {
@@ -28,7 +26,7 @@ pub struct Source {
     /// Each name that was new in its file and nearly one that the file inherits, with that name.
     pub(crate) near_misses: BTreeMap<Key, String>,
     /// Mistakes that did not stop the reading. They are reported with those that compiling finds.
-    problems: Problems,
+    pub(crate) problems: Problems,
 }
 
 impl Source {
@@ -45,36 +43,6 @@ impl Source {
         };
         let is_whole = source.add_file(path, None, &mut Vec::new());
         if is_whole { Ok(source) } else { Err(source.problems) }
-    }
-
-    /// Applies the overrides, checks everything and converts it to the units of the rules.
-    pub fn compile(&self, overrides: &Overrides) -> Result<Scenario, Problems> {
-        self.compile_for(overrides, None)
-    }
-
-    /// As [`compile`](Self::compile). A `student` becomes a last policy, with no slot.
-    pub fn compile_for(
-        &self,
-        overrides: &Overrides,
-        student: Option<&Student>,
-    ) -> Result<Scenario, Problems> {
-        let mut notes = Notes::new(self, self.problems());
-        let root = self.overridden(overrides, &mut notes);
-        if group::is_group(&root) {
-            return group::compile(self, overrides, student, self.problems());
-        }
-        for table in
-            ["director", "camera", "friendly_fire"].into_iter().filter(|it| root.get(it).is_some())
-        {
-            notes.warn(
-                &Key::new(table),
-                "this does nothing in a duel in an open arena; add `[enemies.NAME]`, or remove it",
-            );
-        }
-        let Some((file, sheets)) = self.typed(root, &mut notes) else {
-            return Err(notes.into_problems());
-        };
-        compile::scenario(&file, overrides, sheets, student, notes, None)
     }
 
     pub(crate) fn name(&self) -> String {
@@ -107,42 +75,6 @@ impl Source {
                 .collect(),
             problems: self.problems(),
         }
-    }
-
-    /// The file in types, and the sheets that were laid into it.
-    pub(crate) fn typed(
-        &self,
-        mut root: Value,
-        notes: &mut Notes<'_>,
-    ) -> Option<(spec::File, Vec<PathBuf>)> {
-        let sheets = lay_sheets(&mut root, notes);
-        typed::read(with_later_defaults(root), notes).zip(sheets)
-    }
-
-    /// Its keys, with the command line's changes.
-    pub(crate) fn overridden(&self, overrides: &Overrides, notes: &mut Notes<'_>) -> Value {
-        let mut root = self.document.root.clone();
-        for (key, text) in &overrides.sets {
-            let key = Key::new(key.trim());
-            notes.set_by(&key, format!("--set {key}"));
-            let outcome = match key.as_str() {
-                "extends" | "format" => Err("this can be written only in a file".into()),
-                _ => document::set(&mut root, &key, text),
-            };
-            outcome.unwrap_or_else(|message| notes.problem(&key, message));
-        }
-        let options = [
-            ("duels", overrides.duels.map(Value::from)),
-            ("seed", overrides.seed.map(Value::from)),
-            ("bots", overrides.bots.clone().map(Value::from)),
-        ];
-        for (name, value) in options {
-            if let Some(value) = value {
-                notes.set_by(&Key::new("run").at(name), format!("--{name}"));
-                document::merge(&mut root, serde_json::json!({ "run": { name: value } }));
-            }
-        }
-        root
     }
 
     /// Layers a file over those that it extends. False if it or one of them could not be read.
@@ -250,4 +182,9 @@ impl Source {
             Ok(())
         }
     }
+}
+
+/// A path as a file wrote it, from that file's folder. Either kind of slash separates folders.
+pub(crate) fn beside(file: &Path, written: &str) -> PathBuf {
+    file.parent().unwrap_or(Path::new("")).join(written.replace('\\', "/"))
 }

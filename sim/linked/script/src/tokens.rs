@@ -1,4 +1,8 @@
 //! Splits Luau that is known to compile into names, strings and symbols.
+//!
+//! It must agree with Luau on where each string and comment ends, or a script could hide code from the
+//! checks. `full_moon` 3.0 does not: it ends a string at the second line break after `\z`, and lets a
+//! comment run on past a lone carriage return. Luau's own lexer has no C interface.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {

@@ -85,18 +85,7 @@ pub(crate) fn note_turn(turn: &Turn<'_>, collector: &mut Collector<'_>, tally: &
     if turn.kind.team == Side::Enemy {
         return collector.note_turn(turn, turn.target == PLAYER, tally);
     }
-    for record in turn.records() {
-        match record {
-            Record::Vetoed { policy, action, rule } => {
-                tally.actions[policy][action].vetoed[rule as usize] += 1
-            }
-            Record::Decided { policy, proposed, chosen } => {
-                proposed.into_iter().for_each(|it| tally.actions[policy][it].proposed += 1);
-                chosen.into_iter().for_each(|it| tally.actions[policy][it].chosen += 1);
-            }
-            _ => {}
-        }
-    }
+    turn.records().for_each(|record| tally.count_action(&record));
 }
 
 /// Adds what the enemies' minds and the director have counted for themselves.

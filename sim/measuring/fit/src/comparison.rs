@@ -1,6 +1,6 @@
 //! A player beside the bot that was fitted to them.
 
-use crate::measures::{Gauge, Measure, Readings};
+use crate::measures::{Gauge, Readings, Statistic};
 use crate::words::{self, Unit};
 
 /// No bot fits if a measure is this many standard errors off. Of a hundred measures, chance puts
@@ -55,12 +55,12 @@ impl Figure {
         self.unit.show(value)
     }
 
-    fn is_a_misfit(&self, measure: Measure) -> bool {
+    fn is_a_misfit(&self, measure: Statistic) -> bool {
         let matters = match self.unit {
             Unit::Share => SHARE_THAT_MATTERS,
             _ => PART_THAT_MATTERS * self.bot.max(LEAST_RATE),
         };
-        let plainly_off = if measure == Measure::Wins { WINS_PLAINLY_OFF } else { PLAINLY_OFF };
+        let plainly_off = if measure == Statistic::Wins { WINS_PLAINLY_OFF } else { PLAINLY_OFF };
         self.errors_off() > plainly_off && (self.player - self.bot).abs() > matters
     }
 }
@@ -90,8 +90,8 @@ impl Comparison {
     }
 }
 
-fn is_main(measure: Measure) -> bool {
-    use Measure::{Answered, DamageDealt, DamageTaken, DodgeDelay, Hits, Length, Wins};
+fn is_main(measure: Statistic) -> bool {
+    use Statistic::{Answered, DamageDealt, DamageTaken, DodgeDelay, Hits, Length, Wins};
     matches!(
         measure,
         Wins | Length | DamageTaken | DamageDealt | Hits(_) | Answered(None, _) | DodgeDelay(_)

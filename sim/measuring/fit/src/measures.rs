@@ -23,7 +23,7 @@ const ANSWERS: [Action; 3] = [Action::Dodge, Action::Block, Action::Parry];
 
 /// An attack is its place among the enemy's moves, and `None` stands for all of them.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Measure {
+pub(crate) enum Statistic {
     Wins,
     Length,
     DamageTaken,
@@ -104,7 +104,7 @@ impl Gauge {
     }
 
     /// In the order of [`read`](Self::read).
-    pub fn measures(&self) -> Vec<Measure> {
+    pub fn measures(&self) -> Vec<Statistic> {
         let mut all = Vec::new();
         self.each(&Story::default(), &mut |measure, _| all.push(measure));
         all
@@ -113,7 +113,7 @@ impl Gauge {
     /// The shares of attacks that these duels dodge, block and parry.
     pub fn answer_shares(&self, readings: &Readings) -> [f64; 3] {
         let place_of =
-            |action| self.measures().iter().position(|&it| it == Measure::Answered(None, action));
+            |action| self.measures().iter().position(|&it| it == Statistic::Answered(None, action));
         ANSWERS.map(|action| place_of(action).and_then(|it| readings.ratio(it)).unwrap_or(0.0))
     }
 
@@ -124,7 +124,7 @@ impl Gauge {
         all
     }
 
-    fn each(&self, duel: &Story, add: &mut impl FnMut(Measure, (f64, f64))) {
+    fn each(&self, duel: &Story, add: &mut impl FnMut(Statistic, (f64, f64))) {
         let presses = presses(&duel.facts);
         let met = responses(&duel.facts, &presses, &self.timings, self.has_releases);
         self.results(duel, &presses, &met, add);
@@ -139,7 +139,7 @@ impl Gauge {
         duel: &Story,
         presses: &[(Action, f64)],
         met: &[Response],
-        add: &mut impl FnMut(Measure, (f64, f64)),
+        add: &mut impl FnMut(Statistic, (f64, f64)),
     ) {
         let span =
             duel.facts.first().zip(duel.facts.last()).map_or(0.0, |(from, to)| to.0 - from.0);
@@ -148,59 +148,59 @@ impl Gauge {
         let ([taken, dealt], minutes) =
             (duel.damage_milli().map(|it| it as f64 / 1e3), seconds / 60.0);
         if self.has_ends {
-            add(Measure::Wins, (one_if(duel.outcome == Some(DuelEnd::Win)), 1.0));
+            add(Statistic::Wins, (one_if(duel.outcome == Some(DuelEnd::Win)), 1.0));
         }
-        add(Measure::Length, (seconds, 1.0));
+        add(Statistic::Length, (seconds, 1.0));
         if self.tells_damage[0] {
-            add(Measure::DamageTaken, (taken, minutes));
+            add(Statistic::DamageTaken, (taken, minutes));
         }
         if self.tells_damage[1] {
-            add(Measure::DamageDealt, (dealt, minutes));
-            add(Measure::DamageOfASwing, (dealt, count(Action::Attack)));
+            add(Statistic::DamageDealt, (dealt, minutes));
+            add(Statistic::DamageOfASwing, (dealt, count(Action::Attack)));
         }
         for action in [Action::Attack, Action::Heal] {
-            add(Measure::Presses(action), (count(action), minutes));
+            add(Statistic::Presses(action), (count(action), minutes));
         }
         for action in ANSWERS {
             let is_idle = |press: &&(Action, f64)| {
                 press.0 == action && met.iter().all(|it| it.answer != Some(**press))
             };
-            add(Measure::Idle(action), (presses.iter().filter(is_idle).count() as f64, minutes));
+            add(Statistic::Idle(action), (presses.iter().filter(is_idle).count() as f64, minutes));
         }
     }
 
-    fn answers(&self, met: &[Response], add: &mut impl FnMut(Measure, (f64, f64))) {
+    fn answers(&self, met: &[Response], add: &mut impl FnMut(Statistic, (f64, f64))) {
         let answer = |it: &Response| it.answer.map(|it| it.0);
         for attack in [None].into_iter().chain(self.attacks.iter().map(|it| Some(it.0))) {
             let uses = || met.iter().filter(move |it| attack.is_none_or(|own| own == it.attack));
-            add(Measure::Hits(attack), share(uses(), |it| one_if(it.was_hit)));
-            add(Measure::SwungInto(attack), share(uses(), |it| one_if(it.swung_into_it)));
+            add(Statistic::Hits(attack), share(uses(), |it| one_if(it.was_hit)));
+            add(Statistic::SwungInto(attack), share(uses(), |it| one_if(it.swung_into_it)));
             for action in ANSWERS {
                 add(
-                    Measure::Answered(attack, action),
+                    Statistic::Answered(attack, action),
                     share(uses(), |it| one_if(answer(it) == Some(action))),
                 );
             }
         }
         for action in ANSWERS.map(Some).into_iter().chain([None]) {
             let uses = met.iter().filter(|it| !it.was_busy && answer(it) == action);
-            add(Measure::HitsAfter(action), share(uses, |it| one_if(it.was_hit)));
+            add(Statistic::HitsAfter(action), share(uses, |it| one_if(it.was_hit)));
         }
-        add(Measure::Busy, share(met.iter(), |it| one_if(it.was_busy)));
+        add(Statistic::Busy, share(met.iter(), |it| one_if(it.was_busy)));
         add(
-            Measure::HitsWhileBusy,
+            Statistic::HitsWhileBusy,
             share(met.iter().filter(|it| it.was_busy), |it| one_if(it.was_hit)),
         );
     }
 
     /// When answers are pressed, by a player who was free to.
-    fn moments(&self, met: &[Response], add: &mut impl FnMut(Measure, (f64, f64))) {
+    fn moments(&self, met: &[Response], add: &mut impl FnMut(Statistic, (f64, f64))) {
         let free = || met.iter().filter(|it| !it.was_busy);
         let pressed = |it: &Response, action| it.answer.filter(|it| it.0 == action).map(|it| it.1);
         for (attack, marks) in &self.attacks {
             let dodged = free().filter(|it| it.attack == *attack);
             let delays = dodged.filter_map(|it| Some(pressed(it, Action::Dodge)? - it.cue_at));
-            add(Measure::DodgeDelay(*attack), share(delays, |it| it * 1e3));
+            add(Statistic::DodgeDelay(*attack), share(delays, |it| it * 1e3));
             for (place, &mark) in marks.iter().enumerate() {
                 let part = |it: &Response| {
                     let time = pressed(it, Action::Dodge)
@@ -208,7 +208,7 @@ impl Gauge {
                     time.map_or(0.0, |time| nearness(marks, place, time - it.cue_at))
                 };
                 add(
-                    Measure::DodgedAfterCue(*attack, mark),
+                    Statistic::DodgedAfterCue(*attack, mark),
                     share(free().filter(|it| it.attack == *attack), part),
                 );
             }
@@ -220,7 +220,7 @@ impl Gauge {
                 delay.filter(|&it| it >= 0.0).map_or(0.0, |it| nearness(&AFTER_A_SIGNAL, place, it))
             };
             add(
-                Measure::DodgedAfterRelease(mark),
+                Statistic::DodgedAfterRelease(mark),
                 share(free().filter(|it| it.released_at.is_some()), part),
             );
         }
@@ -230,7 +230,7 @@ impl Gauge {
                     pressed(it, action)
                         .map_or(0.0, |time| nearness(&AROUND_IMPACT, place, time - it.impact_at))
                 };
-                add(Measure::AnsweredAroundImpact(action, mark), share(free(), part));
+                add(Statistic::AnsweredAroundImpact(action, mark), share(free(), part));
             }
         }
     }
@@ -238,14 +238,14 @@ impl Gauge {
     fn swings(
         presses: &[(Action, f64)],
         met: &[Response],
-        add: &mut impl FnMut(Measure, (f64, f64)),
+        add: &mut impl FnMut(Statistic, (f64, f64)),
     ) {
         const FLURRY_GAP: f64 = 1.5;
         let swings = || presses.iter().filter(|it| it.0 == Action::Attack).map(|it| it.1);
         let delays = Vec::from_iter(swings().filter_map(|time| since_impact(met, time)));
         for (place, &mark) in AFTER_IMPACT.iter().enumerate() {
             add(
-                Measure::SwungAfterImpact(mark),
+                Statistic::SwungAfterImpact(mark),
                 share(delays.iter(), |&it| nearness(&AFTER_IMPACT, place, it)),
             );
         }
@@ -254,7 +254,7 @@ impl Gauge {
             Vec::from_iter(flurries.filter(|it| it[0].0 == Action::Attack).map(<[_]>::len));
         for nth in [2, 4] {
             let later = lengths.iter().map(|it| it.saturating_sub(nth - 1)).sum::<usize>();
-            add(Measure::Flurry(nth), (later as f64, swings().count() as f64));
+            add(Statistic::Flurry(nth), (later as f64, swings().count() as f64));
         }
     }
 
@@ -263,7 +263,7 @@ impl Gauge {
         duel: &Story,
         presses: &[(Action, f64)],
         met: &[Response],
-        add: &mut impl FnMut(Measure, (f64, f64)),
+        add: &mut impl FnMut(Statistic, (f64, f64)),
     ) {
         const DRINK: f64 = 1.8;
         const OPENING: f64 = 0.7;
@@ -282,16 +282,16 @@ impl Gauge {
                         })
                         .sum()
                 };
-            add(Measure::LostAtFirstHeal, share(heals().take(1), lost_before));
+            add(Statistic::LostAtFirstHeal, share(heals().take(1), lost_before));
         }
         let is_hit = |time: f64| {
             duel.facts
                 .iter()
                 .any(|it| matches!(it.1, Fact::Hit(_)) && (time..time + DRINK).contains(&it.0))
         };
-        add(Measure::HitWhileHealing, share(heals(), |time| one_if(is_hit(time))));
+        add(Statistic::HitWhileHealing, share(heals(), |time| one_if(is_hit(time))));
         let is_in_an_opening = |time| since_impact(met, time).is_some_and(|it| it < OPENING);
-        add(Measure::HealedInAnOpening, share(heals(), |time| one_if(is_in_an_opening(time))));
+        add(Statistic::HealedInAnOpening, share(heals(), |time| one_if(is_in_an_opening(time))));
     }
 }
 

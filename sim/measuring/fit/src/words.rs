@@ -4,7 +4,7 @@ use sparring_gate::figures::number;
 use sparring_telemetry::Action;
 
 use crate::makeup::Trait;
-use crate::measures::Measure;
+use crate::measures::Statistic;
 use crate::response::Timing;
 use crate::search::Estimate;
 
@@ -65,48 +65,48 @@ fn plural(action: Action) -> String {
     if action == Action::Parry { "parries".into() } else { format!("{}s", action.name()) }
 }
 
-pub(crate) fn name(measure: Measure, timings: &[Timing]) -> (String, Unit) {
+pub(crate) fn name(measure: Statistic, timings: &[Timing]) -> (String, Unit) {
     let attack = |it: Option<usize>| it.map_or("any attack", |it| &timings[it].name);
     let ms = |seconds: f64| format!("{:.0} ms", (seconds * 100.0).abs().round() * 10.0);
     let text = match measure {
-        Measure::Wins => "wins".into(),
-        Measure::Length => "duel length".into(),
-        Measure::DamageTaken => "damage taken a minute".into(),
-        Measure::DamageDealt => "damage dealt a minute".into(),
-        Measure::DamageOfASwing => "damage dealt for each attack".into(),
-        Measure::Presses(action) => format!("{} a minute", plural(action)),
-        Measure::Idle(action) => format!("{} a minute that answer no attack", plural(action)),
-        Measure::Answered(it, action) => format!("{} {}", plural(action), attack(it)),
-        Measure::Hits(it) => format!("hit by {}", attack(it)),
-        Measure::HitsAfter(Some(action)) => format!("hit in spite of a {}", action.name()),
-        Measure::HitsAfter(None) => "hit when it presses nothing".into(),
-        Measure::Busy => "in a move as an attack comes".into(),
-        Measure::HitsWhileBusy => "hit when in a move as an attack comes".into(),
-        Measure::SwungInto(it) => format!("swings into the windup of {}", attack(it)),
-        Measure::DodgeDelay(it) => format!("from the cue of {} to a dodge", attack(Some(it))),
-        Measure::DodgedAfterCue(it, mark) => {
+        Statistic::Wins => "wins".into(),
+        Statistic::Length => "duel length".into(),
+        Statistic::DamageTaken => "damage taken a minute".into(),
+        Statistic::DamageDealt => "damage dealt a minute".into(),
+        Statistic::DamageOfASwing => "damage dealt for each attack".into(),
+        Statistic::Presses(action) => format!("{} a minute", plural(action)),
+        Statistic::Idle(action) => format!("{} a minute that answer no attack", plural(action)),
+        Statistic::Answered(it, action) => format!("{} {}", plural(action), attack(it)),
+        Statistic::Hits(it) => format!("hit by {}", attack(it)),
+        Statistic::HitsAfter(Some(action)) => format!("hit in spite of a {}", action.name()),
+        Statistic::HitsAfter(None) => "hit when it presses nothing".into(),
+        Statistic::Busy => "in a move as an attack comes".into(),
+        Statistic::HitsWhileBusy => "hit when in a move as an attack comes".into(),
+        Statistic::SwungInto(it) => format!("swings into the windup of {}", attack(it)),
+        Statistic::DodgeDelay(it) => format!("from the cue of {} to a dodge", attack(Some(it))),
+        Statistic::DodgedAfterCue(it, mark) => {
             format!("dodges {} about {} after its cue", attack(Some(it)), ms(mark))
         }
-        Measure::DodgedAfterRelease(mark) => format!("dodges about {} after a release", ms(mark)),
-        Measure::AnsweredAroundImpact(action, mark) => {
+        Statistic::DodgedAfterRelease(mark) => format!("dodges about {} after a release", ms(mark)),
+        Statistic::AnsweredAroundImpact(action, mark) => {
             let side = if mark > 0.0 { "after" } else { "before" };
             format!("{} about {} {side} a strike", plural(action), ms(mark))
         }
-        Measure::SwungAfterImpact(mark) => format!("attacks about {} after a strike", ms(mark)),
-        Measure::Flurry(nth) => format!("attacks that follow {} or more in a row", nth - 1),
-        Measure::LostAtFirstHeal => "health lost before the first heal".into(),
-        Measure::HitWhileHealing => "hit while healing".into(),
-        Measure::HealedInAnOpening => "heals just after a strike".into(),
+        Statistic::SwungAfterImpact(mark) => format!("attacks about {} after a strike", ms(mark)),
+        Statistic::Flurry(nth) => format!("attacks that follow {} or more in a row", nth - 1),
+        Statistic::LostAtFirstHeal => "health lost before the first heal".into(),
+        Statistic::HitWhileHealing => "hit while healing".into(),
+        Statistic::HealedInAnOpening => "heals just after a strike".into(),
     };
     let unit = match measure {
-        Measure::Length => Unit::Seconds,
-        Measure::DodgeDelay(_) => Unit::Milliseconds,
-        Measure::DamageTaken
-        | Measure::DamageDealt
-        | Measure::DamageOfASwing
-        | Measure::Presses(_)
-        | Measure::Idle(_)
-        | Measure::LostAtFirstHeal => Unit::Plain,
+        Statistic::Length => Unit::Seconds,
+        Statistic::DodgeDelay(_) => Unit::Milliseconds,
+        Statistic::DamageTaken
+        | Statistic::DamageDealt
+        | Statistic::DamageOfASwing
+        | Statistic::Presses(_)
+        | Statistic::Idle(_)
+        | Statistic::LostAtFirstHeal => Unit::Plain,
         _ => Unit::Share,
     };
     (text, unit)

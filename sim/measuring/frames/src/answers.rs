@@ -6,7 +6,7 @@ use sparring_combat::{
     Side, State, StrikeId, Vector,
 };
 use sparring_eval::proof::{Case, History, Input};
-use sparring_scenario::Measure;
+use sparring_measure::Measure;
 
 use crate::punish::{self, Punish};
 

@@ -2,7 +2,7 @@
 
 use sparring_combat::{Angle, Command, Contact, EventKind, Events, MoveId, Rules, Side};
 use sparring_eval::proof::{Avoidability, Case, History};
-use sparring_scenario::{Cause, Measure};
+use sparring_measure::{Cause, Measure};
 
 use crate::dojo::{self, OPENER};
 

@@ -7,9 +7,12 @@ use serde::{Deserialize, Serialize};
 use sparring_eval::Error;
 use sparring_eval::output::{Folder, VERDICT_ACCOUNT, VERDICT_FILES};
 
-use crate::answer::{Answer, Remark};
+use crate::answer::Answer;
 use crate::baseline::checksum;
 use crate::exam::Curves;
+use crate::remark::Remark;
+
+pub use crate::remark::Exhibit;
 
 const FORMAT: u32 = 1;
 
@@ -31,18 +34,6 @@ pub struct Account {
     pub remarks: Vec<Remark>,
     pub exhibits: Vec<Exhibit>,
     pub curves: Vec<Curves>,
-}
-
-/// A duel in which a failure can be watched.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Exhibit {
-    pub bot: String,
-    pub duel: u64,
-    /// What it shows.
-    pub reason: String,
-    /// Given for a duel that may not be among the run's, as when a knob was turned for it.
-    pub digest: Option<String>,
-    pub tick: Option<u32>,
 }
 
 impl Account {

@@ -2,17 +2,18 @@
 
 use std::cmp::Ordering;
 
-use serde::{Deserialize, Serialize};
 use sparring_eval::ReplayCommand;
 use sparring_scenario::Amount;
 
-use crate::account::Exhibit;
 use crate::exam::{Examination, READS_INPUTS};
 use crate::figures::counted;
+use crate::remark::Exhibit;
 use crate::snapshot::differences;
 use crate::{
     Check, Doubt, ExactCheck, Grade, Judgement, Kind, LATENCY, LEAST_DUELS, Snapshot, Verdict,
 };
+
+pub use crate::remark::Remark;
 
 pub const CHECK_HEADER: [&str; 8] = [
     "verdict",
@@ -60,19 +61,6 @@ pub struct Times {
     pub bot: String,
     pub baseline: Option<[u64; 2]>,
     pub candidate: Option<[u64; 2]>,
-}
-
-/// A sentence, with lines that are to be shown exactly as they are.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Remark {
-    pub text: String,
-    pub lines: Vec<String>,
-}
-
-impl From<String> for Remark {
-    fn from(text: String) -> Self {
-        Self { text, lines: Vec::new() }
-    }
 }
 
 /// The verdict on them all.

@@ -11,7 +11,8 @@ use sparring_eval::output::{Folder, Table, VERDICT_FILES};
 use sparring_sheet::Sheet;
 
 use crate::account::Account;
-use crate::answer::{self, Answer, CHECK_HEADER, Finding, Remark, TIMES_HEADER, Times, headline};
+use crate::answer::{self, Answer, CHECK_HEADER, Finding, TIMES_HEADER, Times, headline};
+use crate::remark::Remark;
 use crate::{Check, Doubt, ExactCheck, Verdict};
 
 const COLUMNS: [&str; 14] = [

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use serde_json::Value;
-use sparring_scenario::{Measure, measure_keys};
+use sparring_measure::Measure;
+use sparring_scenario::measure_keys;
 
 /// A weaker bot may lose every duel of a fight that is merely hard. Our own choice.
 pub(crate) const EXPERT_SKILL: f64 = 0.9;

@@ -7,6 +7,7 @@ use sparring_combat::group::{PLAYER, seats_in};
 use sparring_combat::{Angle, Command, Hindrance, MoveId, Role, Rules, Side, State};
 
 use crate::message::Step;
+use crate::sight::is_usable;
 
 /// More presses than this in a tick are no person's.
 const MOST_WAITING: usize = 4;
@@ -95,13 +96,4 @@ fn choose(bound: &[u8], rules: &Rules, state: &State) -> Option<MoveId> {
     let strongest = timely
         .max_by_key(|(_, it)| it.strikes.iter().map(|it| i64::from(it.damage_milli)).sum::<i64>());
     strongest.or(plain.first()).or(special.first()).map(|it| it.0)
-}
-
-/// Whether the move could start as soon as the player is free to.
-pub(crate) fn is_usable(id: MoveId, rules: &Rules, state: &State) -> bool {
-    let (body, tick) = (state.body(Side::Player), state.opening_tick(rules, Side::Player, id));
-    tick < u32::MAX
-        && state.ready_tick(rules, Side::Player, id) <= tick
-        && body.stamina_milli >= rules.move_of(Side::Player, id).stamina_cost_milli
-        && state.has_opening(rules, Side::Player, id, tick)
 }

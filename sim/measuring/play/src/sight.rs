@@ -8,13 +8,12 @@ use sparring_bout::unstable::{self, Scene};
 use sparring_bout::{Bout, Observer};
 use sparring_combat::group::{PLAYER, seats_in};
 use sparring_combat::{
-    Activity, Body, Command, Contact, Delivery, Event, EventKind, Fighter, Projectile, Role, Rules,
-    Side, State, StatusId,
+    Activity, Body, Command, Contact, Delivery, Event, EventKind, Fighter, MoveId, Projectile,
+    Role, Rules, Side, State, StatusId,
 };
 use sparring_eval::Contest;
 use sparring_report::replay::{centimetres, degrees};
 
-use crate::hands::is_usable;
 use crate::setting::points;
 
 /// The enemy's seat in a duel.
@@ -270,4 +269,13 @@ fn shot(it: &Projectile, owner: &Fighter, is_friendly: bool, tick: u32) -> Shot 
     };
     let (x, y) = (centimetres(it.position.x), centimetres(it.position.y));
     Shot { x, y, radius_cm: centimetres(it.radius_um), is_friendly, state }
+}
+
+/// Whether the move could start as soon as the player is free to.
+pub(crate) fn is_usable(id: MoveId, rules: &Rules, state: &State) -> bool {
+    let (body, tick) = (state.body(Side::Player), state.opening_tick(rules, Side::Player, id));
+    tick < u32::MAX
+        && state.ready_tick(rules, Side::Player, id) <= tick
+        && body.stamina_milli >= rules.move_of(Side::Player, id).stamina_cost_milli
+        && state.has_opening(rules, Side::Player, id, tick)
 }

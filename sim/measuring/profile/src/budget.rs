@@ -4,7 +4,8 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
-use crate::frames::{FrameCost, MOST_AGENTS};
+use crate::frames::FrameCost;
+use crate::setup::MOST_AGENTS;
 use crate::units::{parse_time, time};
 use crate::{Measured, Profile, Stage, StageLatencies};
 

@@ -8,9 +8,9 @@ use sparring_eval::Error;
 
 use crate::Evictor;
 use crate::actor::Actor;
-use crate::frames::{Inference, Schedule, Setup};
 use crate::hardware::nanoseconds_since;
 use crate::rig::Rig;
+use crate::setup::{Inference, Schedule, Setup};
 use crate::tape::Tape;
 
 /// The decisions a second that a staggered enemy is offered if it has no policy to set the rate.

@@ -15,6 +15,7 @@ mod laps;
 mod measure;
 pub mod output;
 mod rig;
+mod setup;
 mod stage;
 pub mod summary;
 mod tape;

@@ -9,6 +9,7 @@ pub mod curves;
 mod files;
 pub mod inputs;
 pub mod page;
+mod remarks;
 pub mod replay;
 pub mod report;
 

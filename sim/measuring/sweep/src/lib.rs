@@ -3,7 +3,9 @@
 //! This crate is a part of the `sparring` command. Its API may change in any release.
 
 mod axis;
+mod evidence;
 mod fairness;
+mod files;
 mod journal;
 mod overlay;
 mod page;

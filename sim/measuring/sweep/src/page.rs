@@ -7,8 +7,8 @@ use sparring_report::chart::{Axis, Bar, Bars, Cell, Guide, HeatMap, Lines, Mark,
 use sparring_report::figures::{self, counted, is_share, number, percent, round_percent};
 use sparring_report::page::{self, Tone};
 
+use crate::evidence::METRICS;
 use crate::plan::{Dimension, SCENARIO};
-use crate::sensitivity::METRICS;
 use crate::swept::CHARTED;
 use crate::{BotSummary, CellSummary, Effect, Layout, Ruling, Swept, range};
 

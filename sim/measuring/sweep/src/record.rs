@@ -10,8 +10,8 @@ use sparring_eval::output::{Results, SummaryRow};
 use sparring_gate::Judgement;
 use sparring_scenario::Scenario;
 
+use crate::evidence::{Evidence, evidence};
 use crate::fairness::{Ruling, Standing};
-use crate::sensitivity::{self, Evidence};
 use crate::stored::damaged;
 
 /// A metric's value, and its 95% interval if that has two ends.
@@ -67,7 +67,7 @@ impl Record {
             name: bot.name.clone(),
             rows: results.summary_of(bot).map(row).collect(),
             standing: Standing::of(checks.iter().filter(|check| check.limit.bot == bot.name)),
-            evidence: if is_paired { sensitivity::evidence(results, bot) } else { Vec::new() },
+            evidence: if is_paired { evidence(results, bot) } else { Vec::new() },
             ruling: Ruling::of_bot(&judgement, &bot.name),
             most_unavoidable: limits.iter().find(|it| it.0 == bot.name).map(|it| it.1),
         });

@@ -4,25 +4,16 @@ use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sparring_eval::Error;
-use sparring_eval::metrics::Scale;
-use sparring_eval::output::{BotResults, Results, Table};
-use sparring_eval::statistics::{BlockSums, Estimate};
+use sparring_eval::output::Table;
+use sparring_eval::statistics::Estimate;
 use sparring_scenario::{Overrides, Scenario, Source};
 
+use crate::evidence::METRICS;
 use crate::player::Variant;
 use crate::range::{amount, written};
 use crate::record::Record;
 
 pub(crate) const SENSITIVITY: &str = "sensitivity.csv";
-/// The win rate, then fairness.
-pub(crate) const METRICS: [&str; 6] = [
-    "player_win_rate",
-    "unavoidable_hit_rate",
-    "unavoidable_hits_per_minute",
-    "unreactable_hit_rate",
-    "reaction_violation_rate",
-    "stunlock_rate",
-];
 
 /// Which values to nudge, and how far.
 #[derive(Clone, Debug)]
@@ -135,19 +126,6 @@ impl Nudging {
         };
         Some([number, number - step, number + step].map(|number| written(number, unit)))
     }
-}
-
-/// One of the [`METRICS`] of one bot, block by block, which is what pairs two cells.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Evidence(Scale, BlockSums);
-
-pub(crate) fn evidence(results: &Results, bot: &BotResults) -> Vec<Evidence> {
-    let of_metric = |metric| {
-        let place = results.metrics.iter().position(|(name, _)| name == metric);
-        let place = place.expect("every scenario has these metrics");
-        Evidence(results.metrics[place].1, bot.tally.sums[place].clone())
-    };
-    METRICS.map(of_metric).into()
 }
 
 /// What going from a key's lower setting to its higher one does to a metric.

@@ -1,14 +1,11 @@
-//! The files of a finished sweep, each a function of its plan and its cells' records.
+//! What a finished sweep came to, cell by cell.
 
-use sparring_eval::Error;
-use sparring_eval::output::{Folder, SummaryRow, Table};
+use sparring_eval::output::Table;
 use sparring_gate::Grade;
 use sparring_report::figures::counted;
 
-use crate::plan::PLAN;
 use crate::record::Record;
-use crate::sensitivity::{self, SENSITIVITY};
-use crate::{Effect, Fairness, Figure, Layout, Plan, Ruling, Standing, page, range};
+use crate::{Effect, Fairness, Figure, Plan, Ruling, Standing};
 
 /// The metrics that the report draws, with their titles. Only these are kept in memory.
 pub(crate) const CHARTED: [(&str, &str); 11] = [
@@ -57,7 +54,7 @@ impl BotSummary {
 }
 
 impl CellSummary {
-    fn of(record: &Record) -> Self {
+    pub(crate) fn of(record: &Record) -> Self {
         let bots = record.bots.iter().map(|bot| BotSummary {
             name: bot.name.clone(),
             standing: bot.standing.clone(),
@@ -91,7 +88,7 @@ impl CellSummary {
 }
 
 /// Starts a row with a cell's labels. A negative number is not taken for a formula.
-fn start_row<'a>(table: &'a mut Table, labels: &[(&str, bool)]) -> &'a mut Table {
+pub(crate) fn start_row<'a>(table: &'a mut Table, labels: &[(&str, bool)]) -> &'a mut Table {
     labels.iter().fold(table, |table, &(label, is_number)| match is_number {
         true => table.number(label),
         false => table.text(label),
@@ -99,57 +96,6 @@ fn start_row<'a>(table: &'a mut Table, labels: &[(&str, bool)]) -> &'a mut Table
 }
 
 impl Swept {
-    /// Writes every file from the records, which come in the order of the cells.
-    pub(crate) fn commit(
-        folder: Folder,
-        plan: &Plan,
-        records: impl Iterator<Item = Result<Record, Error>>,
-    ) -> Result<Self, Error> {
-        let header = |rest: &[&str]| Table::new(plan.columns().iter().chain(rest)).into_bytes();
-        let (mut rows, mut verdicts) = (folder.create("sweep.csv")?, folder.create("cells.csv")?);
-        rows.append(&header(&SummaryRow::HEADER))?;
-        verdicts
-            .append(&header(&["duels", "digest", "fairness", "budgets", "verdict", "headline"]))?;
-        let (mut cells, mut effects, mut previous) = (Vec::new(), Vec::new(), None);
-        for record in records {
-            let record = record?;
-            let labels = plan.labels(record.cell).into_iter();
-            let labels: Vec<_> = labels.map(|it| (it, range::amount(it).is_ok())).collect();
-            let mut table = Table::without_header();
-            for row in record.bots.iter().flat_map(|bot| bot.summary()) {
-                row.write(start_row(&mut table, &labels));
-            }
-            rows.append(&table.into_bytes())?;
-
-            let (cell, mut table) = (CellSummary::of(&record), Table::without_header());
-            start_row(&mut table, &labels).number(cell.duels);
-            table.number(format_args!("{:016x}", cell.digest)).text(cell.fairness().name());
-            table.text(&cell.reasons()).text(cell.ruling.grade.name());
-            table.text(&cell.ruling.headline).end_row();
-            verdicts.append(&table.into_bytes())?;
-            cells.push(cell);
-
-            if let (Layout::Sensitivity(nudges), Some(down)) = (&plan.layout, &previous)
-                && record.cell % 2 == 0
-            {
-                effects.push(Effect::between(&nudges[record.cell / 2 - 1], down, &record));
-            }
-            previous = Some(record);
-        }
-        assert_eq!(cells.len(), plan.cells(), "every cell has one record");
-        rows.close()?;
-        verdicts.close()?;
-
-        let outcome = Self { plan: plan.clone(), cells, effects: sensitivity::ranked(&effects) };
-        if matches!(plan.layout, Layout::Sensitivity(_)) {
-            folder.write(SENSITIVITY, &sensitivity::table(&outcome.effects))?;
-        }
-        folder.write("report.html", page::report(&outcome).as_bytes())?;
-        folder.write_json(PLAN, plan)?;
-        folder.commit()?;
-        Ok(outcome)
-    }
-
     /// Every bot of any cell, in the order in which they first play.
     pub fn bots(&self) -> Vec<&str> {
         let mut names = Vec::new();

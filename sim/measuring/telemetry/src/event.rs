@@ -1,7 +1,7 @@
 //! One event of a log.
 
 use sparring_eval::metrics::DuelEnd;
-use sparring_scenario::{Cause, Detail};
+use sparring_measure::{Cause, Detail};
 use sparring_sheet::find_name;
 
 use crate::fact::Action;

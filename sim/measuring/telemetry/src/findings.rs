@@ -7,20 +7,15 @@ use sparring_eval::Error;
 use sparring_eval::metrics::{Extreme, Metric, Tally};
 use sparring_eval::output::rows::{DETAIL, INCIDENT_HEADER, INCIDENTS};
 use sparring_eval::output::{BotResults, Results, SummaryRow, Table, tables};
-use sparring_eval::statistics::BLOCKS;
-use sparring_scenario::Measure;
+use sparring_measure::Measure;
 
 use crate::delays::Delays;
 use crate::fields::text_of;
 use crate::log::{Duels, Log};
 use crate::moments::{Evidence, Incident, LONGEST_STUN_SECONDS, Reader};
-use crate::outcomes;
+use crate::outcomes::{self, LEAST_DUELS};
 use crate::story::Story;
 use crate::time::{MICROS_PER_SECOND, TimeUnit, milliseconds};
-
-/// A metric has an interval only if this many duels bear on it. The interval comes from the spread
-/// between blocks of duels, and blocks that are empty or hold one duel understate that.
-pub const LEAST_DUELS: u64 = 2 * BLOCKS as u64;
 
 /// No game attacks this often or warns this briefly, so such times were written in seconds.
 const IMPLAUSIBLE_MICROS: u64 = 10_000;

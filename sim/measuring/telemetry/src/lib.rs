@@ -20,7 +20,8 @@ mod time;
 
 pub use export::{Sitting, Smoothness, export, export_run, export_try};
 pub use fact::{Action, Fact, Witness, Witnessed};
-pub use findings::{Findings, LEAST_DUELS};
+pub use findings::Findings;
 pub use log::{FILE_BYTES, read};
+pub use outcomes::LEAST_DUELS;
 pub use story::{Stories, Story, tells_damage};
 pub use time::TimeUnit;

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use serde_json::value::RawValue;
 use sparring_eval::Error;
-use sparring_scenario::{Cause, Detail};
+use sparring_measure::{Cause, Detail};
 use sparring_sheet::find_name;
 
 use crate::csv_log::CsvLog;

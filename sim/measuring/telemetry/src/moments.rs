@@ -2,7 +2,7 @@
 
 use sparring_eval::metrics::fairness::{Chain, Control};
 use sparring_eval::metrics::{Counters, IncidentKind, Tally, Thresholds};
-use sparring_scenario::{Cause, Detail, Measure};
+use sparring_measure::{Cause, Detail, Measure};
 
 use crate::event::{Event, Kind};
 use crate::time::MICROS_PER_SECOND;

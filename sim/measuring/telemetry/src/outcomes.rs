@@ -2,12 +2,14 @@
 
 use sparring_eval::metrics::{DuelEnd, Scale};
 use sparring_eval::output::SummaryRow;
-use sparring_eval::statistics::BlockSums;
+use sparring_eval::statistics::{BLOCKS, BlockSums};
 
-use crate::LEAST_DUELS;
 use crate::story::{Story, tells_damage};
 use crate::time::MICROS_PER_SECOND;
 
+/// A metric has an interval only if this many duels bear on it. The interval comes from the spread
+/// between blocks of duels, and blocks that are empty or hold one duel understate that.
+pub const LEAST_DUELS: u64 = 2 * BLOCKS as u64;
 /// Those that one bot's duels support.
 pub(crate) fn rows(bot: &str, duels: &[Story]) -> Vec<SummaryRow> {
     let tells_damage = tells_damage(duels.iter());

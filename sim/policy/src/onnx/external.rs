@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use prost::bytes::Bytes;
 
 use super::proto::{Function, Graph, Node, SparseTensor, Tensor};
-use crate::file::read_within;
+use crate::size_limit::read_within;
 
 /// Reads each external file once and points its tensors at their bytes. Returns the files by relative path.
 pub fn attach(

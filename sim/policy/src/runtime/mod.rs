@@ -9,14 +9,14 @@ use std::sync::OnceLock;
 use std::{env, io};
 
 use object::{FileKind, Object, ObjectSegment, ReadCache};
+
+use crate::PolicyError;
+use wheel::Wheel;
+
+pub use wheel::VERSION;
+
 #[cfg(feature = "onnxruntime")]
 use ort::{environment::Environment, logging::LogLevel};
-
-use self::wheel::Wheel;
-use crate::PolicyError;
-
-/// The release of ONNX Runtime that [`install`] fetches.
-pub const VERSION: &str = "1.32.0";
 
 /// The newest file format and standard operator set that [`VERSION`] loads.
 pub(crate) const NEWEST_IR_VERSION: i64 = 14;

@@ -4,9 +4,10 @@ use std::env::consts::{ARCH, OS};
 
 use sha2::{Digest, Sha256};
 
-use super::VERSION;
 use crate::PolicyError;
 
+/// The release of ONNX Runtime that [`install`] fetches.
+pub const VERSION: &str = "1.32.0";
 /// Only the C library is taken from the wheel, so the user's own Python need not be one that has a wheel.
 pub const PYTHON_VERSION: &str = "3.11";
 

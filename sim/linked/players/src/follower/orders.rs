@@ -4,7 +4,7 @@ use sparring_ai::bot::Restrictions;
 use sparring_combat::{Angle, MoveId, Occasions, Role, Rules, Side};
 use sparring_spelling::nearest;
 
-use crate::kit::points;
+use crate::gear::points;
 
 /// One thing that a player can be told to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,10 +2,11 @@
 
 use sparring_combat::{Angle, Command};
 
-use super::offence::Wager;
-use super::{Choice, Learner, Plan, Prospects, Situation, footwork};
+use super::situation::{Choice, Plan, Situation};
+use super::wager::Wager;
+use super::{Learner, Prospects, footwork};
 use crate::estimate::Bounded;
-use crate::kit::Remedy;
+use crate::gear::Remedy;
 use crate::luck::Purpose;
 use crate::outlook::Outlook;
 use crate::{Intent, Luck};

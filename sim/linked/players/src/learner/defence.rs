@@ -2,10 +2,11 @@
 
 use sparring_combat::{Angle, Command};
 
+use super::Learner;
+use super::situation::{Plan, Situation};
 use super::ways::{Coming, LATE_PRESS, best_evasion, block, pick, step_away};
-use super::{Learner, Plan, Situation};
 use crate::estimate::Bounded;
-use crate::kit::Evasion;
+use crate::gear::Evasion;
 use crate::luck::Purpose;
 use crate::memory::Way;
 use crate::outlook::exposure_at;

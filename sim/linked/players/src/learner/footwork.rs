@@ -2,8 +2,8 @@
 
 use sparring_combat::{Angle, Command};
 
-use super::offence::RANGE_MARGIN;
-use super::{Learner, Plan, Prospects, Situation};
+use super::situation::{Plan, Situation};
+use super::{Learner, Prospects};
 use crate::estimate::Bounded;
 use crate::luck::Purpose;
 use crate::outlook::exposure_at;
@@ -11,6 +11,8 @@ use crate::picture::Doing;
 use crate::space::{Point, angle_of, degrees_off};
 use crate::{Intent, Luck};
 
+/// It aims to be this far inside an attack's range, since it judges distance late.
+pub(super) const RANGE_MARGIN: f64 = 0.2;
 /// How often a travelling player looks again.
 const STEER: f64 = 0.3;
 /// How long it keeps to one piece of idle footwork: at least, and up to this much more.

@@ -7,49 +7,20 @@ mod ground;
 mod occasions;
 mod offence;
 mod prospects;
+mod situation;
 mod stunned;
+mod wager;
 mod ways;
 
-use sparring_combat::{Angle, Command};
+use sparring_combat::Command;
 
-use crate::estimate::Bounded;
+use crate::Intent;
 use crate::luck::Purpose;
-use crate::me::Me;
-use crate::picture::Picture;
-use crate::sight::Glimpse;
-use crate::{Character, Intent, Memory};
-use offence::Resolve;
 use prospects::Prospects;
+use situation::{Choice, Plan};
+use wager::Resolve;
 
-/// All that the mind has to go on.
-pub(crate) struct Situation<'a> {
-    pub character: &'a Character,
-    pub me: Me<'a>,
-    pub enemy: Glimpse,
-    pub distance: f64,
-    pub picture: &'a mut Picture,
-    pub memory: &'a mut Memory,
-}
-
-/// A command, and when to think again.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Plan {
-    pub command: Command,
-    pub until: f64,
-    intent: Intent,
-}
-
-impl Plan {
-    #[inline]
-    fn new(command: Command, until: f64, intent: Intent) -> Self {
-        Self { command, until, intent }
-    }
-
-    #[inline]
-    fn ending_by(self, time: f64) -> Self {
-        Self { until: self.until.at_most(time), ..self }
-    }
-}
+pub(crate) use situation::Situation;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Learner {
@@ -118,30 +89,5 @@ impl Learner {
             None if it.me.is_free() => footwork::keep_place(it, luck),
             None => Plan::new(Command::Stand, it.me.free_at(), Intent::Wait),
         }
-    }
-}
-
-/// A plan, with what the player expects of it if it starts a move.
-struct Choice {
-    plan: Plan,
-    wager: Option<offence::Wager>,
-}
-
-impl From<Plan> for Choice {
-    fn from(plan: Plan) -> Self {
-        Self { plan, wager: None }
-    }
-}
-
-impl Situation<'_> {
-    /// The direction in which the enemy seems to be.
-    #[inline]
-    fn bearing(&self) -> Angle {
-        (self.enemy.pose.place - self.me.place).direction()
-    }
-
-    #[inline]
-    fn hurry(&self, heading: Angle) -> Command {
-        if self.character.kit.can_run { Command::Run(heading) } else { Command::Walk(heading) }
     }
 }

@@ -2,9 +2,9 @@
 
 use sparring_combat::{MoveId, Occasions};
 
-use super::Situation;
+use super::situation::Situation;
 use crate::estimate::Bounded;
-use crate::kit::{Deed, Weapon};
+use crate::gear::{Deed, Weapon};
 use crate::picture::Doing;
 use crate::sight::Reel;
 use crate::space::{RADIANS_PER_DEGREE, degrees_off};

@@ -3,21 +3,22 @@
 //! What the player learns of its attacks is pooled over all of them, and one move's own record counts
 //! only once it is plainly different. Otherwise a few lucky swings would fix a person's habits for good.
 
-use sparring_combat::{Command, MoveId, Occasions};
+use sparring_combat::{Command, Occasions};
 
+use super::footwork::{self, RANGE_MARGIN};
 use super::prospects::STAGGER_USE;
-use super::{Choice, Learner, Plan, Prospects, Situation, footwork};
+use super::situation::{Choice, Plan, Situation};
+use super::wager::{Resolve, Wager};
+use super::{Learner, Prospects};
+use crate::Intent;
 use crate::estimate::Bounded;
-use crate::kit::{Boon, Weapon};
+use crate::gear::{Boon, Weapon};
 use crate::memory::Target;
 use crate::outlook::Outlook;
 use crate::picture::{Attack, Doing};
 use crate::sight::Reel;
 use crate::space::{Point, degrees_off};
-use crate::{Intent, Luck};
 
-/// It aims to be this far inside an attack's range, since it judges distance late.
-pub(super) const RANGE_MARGIN: f64 = 0.2;
 /// An attack that cannot start within this time is not yet worth a thought.
 const HORIZON: f64 = 1.0;
 /// An attack that it has settled on is weighed again if it cannot start within this time of the plan.
@@ -40,31 +41,13 @@ const LOST_OPENING: f64 = 0.8;
 /// The share of its damage that a person expects an attack to deal, for each [`Target`].
 const USUAL_YIELDS: [f64; 4] = [0.9, 0.8, 0.7, 0.25];
 
-/// What the player expects of a move that it starts.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Wager {
-    pub id: MoveId,
-    pub chance_of_a_hit: f64,
-    /// The weapon's place in the kit, its target, and the hits that any attack would be expected to make.
-    pub attack: Option<(usize, Target, f64)>,
-}
-
 struct Opportunity {
     score: f64,
     start_at: f64,
     gap: f64,
     /// Whether the player must first get to the enemy's back.
     goes_round: bool,
-    wager: Wager,
-}
-
-/// An attack that the player has settled on, and is waiting or stepping in for.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Resolve {
-    wager: Wager,
-    /// It holds until this time, unless the enemy is seen to do something new.
-    until: f64,
-    episode: Luck,
+    pub wager: Wager,
 }
 
 impl Wager {

@@ -1,9 +1,9 @@
 //! What things are worth to the player just now.
 
-use super::Situation;
+use super::situation::Situation;
 use crate::Luck;
 use crate::estimate::Bounded;
-use crate::kit::{Boon, Deed};
+use crate::gear::{Boon, Deed};
 use crate::luck::Purpose;
 use crate::outlook::{Danger, exposure_at, turns_slowly};
 use crate::picture::USUAL_BREAK;

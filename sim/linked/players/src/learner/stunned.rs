@@ -2,7 +2,8 @@
 
 use sparring_combat::{Angle, Command};
 
-use super::{Learner, Plan, Situation};
+use super::Learner;
+use super::situation::{Plan, Situation};
 use crate::Intent;
 use crate::luck::Purpose;
 

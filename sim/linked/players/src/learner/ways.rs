@@ -2,10 +2,10 @@
 
 use sparring_combat::{Angle, Command};
 
-use super::Situation;
+use super::situation::Situation;
 use crate::estimate::{Bounded, chance_under};
+use crate::gear::Evasion;
 use crate::hands;
-use crate::kit::Evasion;
 use crate::luck::Purpose;
 use crate::memory::Way;
 use crate::picture::USUAL_PARRY_STAGGER;

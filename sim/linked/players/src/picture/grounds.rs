@@ -2,6 +2,7 @@
 
 use sparring_combat::StrikeId;
 
+use super::ground::Ground;
 use super::{MOST_THREATS, Picture};
 use crate::estimate::Bounded;
 use crate::luck::Purpose;
@@ -14,17 +15,6 @@ use crate::{Character, Memory};
 const CAUTION_METRES: f64 = 0.15;
 /// A dodge need only outlast this much of a hazard, since it also carries the player off.
 const LONGEST_BLAST: f64 = 0.2;
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Ground {
-    id: StrikeId,
-    pub centre: Point,
-    /// To the player's centre.
-    pub reach: f64,
-    pub until: f64,
-    /// The moment at which it goes off, until the player has taken that for a strike to answer.
-    blast: Option<Threat>,
-}
 
 impl Ground {
     #[inline]

@@ -1,13 +1,12 @@
 //! What the player takes the enemy to be doing, pieced together from sights.
 
+mod ground;
 mod grounds;
 mod holds;
 mod lessons;
 mod staggers;
 
 use sparring_combat::{MoveId, Tags};
-
-pub(crate) use staggers::{USUAL_BREAK, USUAL_PARRY_STAGGER};
 
 use crate::crowd::Crowd;
 use crate::estimate::Bounded;
@@ -17,7 +16,9 @@ use crate::sight::{Look, Reel, Shape, Sight, SightKind};
 use crate::space::{Pose, degrees_off};
 use crate::threat::{Threat, Zone};
 use crate::{Character, Luck, Memory};
-use grounds::Ground;
+use ground::Ground;
+
+pub(crate) use staggers::{USUAL_BREAK, USUAL_PARRY_STAGGER};
 
 /// Threats that are kept in mind at once. A person plans no further.
 const MOST_THREATS: usize = 8;

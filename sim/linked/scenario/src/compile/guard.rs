@@ -2,11 +2,11 @@
 
 use sparring_ai::guard::{Guard, Rule, RuleSet};
 use sparring_combat::limits::DUEL_TICKS;
+use sparring_measure::Measure;
 
 use super::{Compiler, built};
-use crate::Measure;
 use crate::key::Key;
-use crate::units::{Names, Time};
+use crate::units::{Names, Share, Time};
 
 impl Compiler<'_> {
     pub(super) fn guard(&mut self) -> Guard {
@@ -68,7 +68,7 @@ impl Compiler<'_> {
         let excuses: Vec<_> = Measure::excuse_names().map(|name| (name, name)).collect();
         let excused =
             self.notes.choose_all(&key.at("excused"), "cause", &written.excused, &excuses);
-        let one_shot_ppm = Measure::one_shot_ppm(written.one_shot).unwrap_or_else(|message| {
+        let one_shot_ppm = one_shot_ppm(written.one_shot).unwrap_or_else(|message| {
             self.notes.problem(&key.at("one_shot"), message);
             1
         });
@@ -87,5 +87,12 @@ impl Compiler<'_> {
         };
         measure.excuse(&excused, written.committed_excuses_trapped);
         measure
+    }
+}
+
+fn one_shot_ppm(share: Share) -> Result<u64, &'static str> {
+    match (share.0 * 1e6).round() as u64 {
+        0 => Err("every hit would be a one-shot; write a share of full health, such as 0.9"),
+        ppm => Ok(ppm),
     }
 }

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use serde_json::Value;
 use sparring_spelling::nearest;
 
-use crate::files::beside;
 use crate::key::Key;
 use crate::problems::{Origin, Problems};
+use crate::source::beside;
 use crate::units::Names;
 use crate::{Source, near_miss};
 

@@ -31,7 +31,7 @@ macro_rules! table {
                     }
                 }
 
-                let Fields { $($field,)* } = crate::typed::from_table(deserializer)?;
+                let Fields { $($field,)* } = crate::spec::tables::from_table(deserializer)?;
                 Ok(Self { $($field,)* })
             }
         }
@@ -51,7 +51,7 @@ macro_rules! words {
 
         impl<'de> serde::Deserialize<'de> for $name {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                crate::typed::from_word(deserializer, &[$(Self::$word),*])
+                crate::spec::tables::from_word(deserializer, &[$(Self::$word),*])
             }
         }
     };
@@ -68,6 +68,7 @@ mod knobs;
 mod mechanics;
 mod policy;
 mod sweep;
+pub(crate) mod tables;
 
 use std::collections::BTreeMap;
 

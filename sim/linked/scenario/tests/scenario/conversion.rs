@@ -3,7 +3,7 @@
 use sparring_ai::behaviour::{Duration, Goal, Interrupt};
 use sparring_ai::guard::Rule;
 use sparring_combat::{Angle, Delivery, MoveId, Role, Side, Span};
-use sparring_scenario::Cause;
+use sparring_measure::Cause;
 
 use crate::desk::{Desk, move_of, sound};
 

@@ -1,6 +1,7 @@
 //! The top file's format chooses defaults, and nothing else.
 
-use sparring_scenario::{Cause, Detail, Gate, Scenario, measure_keys, with_later_defaults};
+use sparring_measure::{Cause, Detail};
+use sparring_scenario::{Gate, Scenario, measure_keys, with_later_defaults};
 
 use crate::desk::{Desk, problems, setting, sound};
 

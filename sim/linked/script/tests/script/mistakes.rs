@@ -14,6 +14,8 @@ fn loading_gives_the_line_and_the_cause() {
         ("function activate()\nwait(2 ^ 2)\nend", Some(2), "math.pow"),
         ("function activate()\nlocal x = `{2 ^ 0.5}`\nend", Some(2), "math.pow"),
         ("function activate()\nlocal x = 2 x ^= 2\nend", Some(2), "math.pow"),
+        ("function activate()\nlocal s = 'a\\z\n\n b' wait(2 ^ 2)\nend", Some(4), "math.pow"),
+        ("function activate() -- note\rwait(2 ^ 2) end", Some(1), "math.pow"),
         ("function activate()\nattack('slsh')\nend", Some(2), "did you mean `slash`"),
         ("function activate()\nact('cmbo')\nend", Some(2), "did you mean `combo`"),
         ("function activate()\nwait(player.helth)\nend", Some(2), "did you mean `health`"),

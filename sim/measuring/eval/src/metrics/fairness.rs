@@ -1,7 +1,7 @@
 //! Follows the player's control through a duel. It counts in whole units of any clock, so the
 //! simulator's ticks and a game's microseconds go through the same code.
 
-use sparring_scenario::Measure;
+use sparring_measure::Measure;
 
 /// A scenario's `[measure]` times, in units of one clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -125,6 +125,21 @@ pub struct ClampCounts {
 }
 
 impl Tally {
+    /// Counts what a record says of a policy's actions, if anything.
+    #[inline]
+    pub(crate) fn count_action(&mut self, record: &sparring_ai::Record) {
+        match *record {
+            sparring_ai::Record::Vetoed { policy, action, rule } => {
+                self.actions[policy][action].vetoed[rule as usize] += 1;
+            }
+            sparring_ai::Record::Decided { policy, proposed, chosen } => {
+                proposed.into_iter().for_each(|it| self.actions[policy][it].proposed += 1);
+                chosen.into_iter().for_each(|it| self.actions[policy][it].chosen += 1);
+            }
+            _ => {}
+        }
+    }
+
     /// A tally of metrics alone, for duels whose fighters are not known.
     pub fn of_metrics(metrics: &[Metric]) -> Self {
         let sums = vec![BlockSums::default(); metrics.len()];

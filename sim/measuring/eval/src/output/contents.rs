@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::MANIFEST;
 use super::ownership::{check_is_no_file, holds, opening_of, spare_inputs, spare_others};
-use super::timing::PROFILE_MANIFEST;
 use crate::Error;
 
+/// A folder holds a profile exactly when it has this file.
+pub const PROFILE_MANIFEST: &str = "timing/profile.json";
+pub const MANIFEST: &str = "run.json";
 /// A gate's answer, as CSV, Markdown and JUnit.
 pub const VERDICT_FILES: [&str; 3] = ["gate.csv", "gate.md", "junit.xml"];
 /// What a gate's page shows beside those.
@@ -23,7 +24,7 @@ pub const MOST_PROFILE_VARIANTS: usize = 8;
 /// The events of every try that people have played in a folder.
 pub const PLAYTEST_LOG: &str = "events.jsonl";
 
-const REPORT: &str = "report.html";
+pub const REPORT: &str = "report.html";
 const TELEMETRY: &str = "summary.csv stunlock.csv incidents.csv";
 const RUN: &str = "summary.csv stunlock.csv incidents.csv duels.csv actions.csv moves.csv \
     recovery-gaps.csv run.json verdict.json report.html timing/latency.csv \

@@ -10,9 +10,9 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::contents::PROFILE_MANIFEST;
 use super::lock::{LOCK, Lock};
 use super::ownership::{holds, is_same_file};
-use super::timing::PROFILE_MANIFEST;
 use super::{Contents, MANIFEST, VERDICT_FILES};
 use crate::Error;
 

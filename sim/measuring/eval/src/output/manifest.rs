@@ -5,10 +5,10 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::contents::MANIFEST;
 use super::{Folder, Results};
 use crate::{Contest, Error, RULES_VERSION};
 
-pub const MANIFEST: &str = "run.json";
 /// The version of a run folder's layout.
 const FORMAT: u32 = 1;
 

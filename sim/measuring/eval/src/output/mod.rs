@@ -12,18 +12,18 @@ mod table;
 pub mod tables;
 pub mod timing;
 
+use crate::Error;
+
 pub use contents::{
-    Contents, GATE_SEARCH_FOLDER, GATE_SEARCH_MARK, JOURNAL, MOST_PROFILE_VARIANTS, PLAYTEST_LOG,
-    VERDICT_ACCOUNT, VERDICT_FILES, page_name, variant_folder,
+    Contents, GATE_SEARCH_FOLDER, GATE_SEARCH_MARK, JOURNAL, MANIFEST, MOST_PROFILE_VARIANTS,
+    PLAYTEST_LOG, REPORT, VERDICT_ACCOUNT, VERDICT_FILES, page_name, variant_folder,
 };
 pub use draft::{Draft, is_standard_output_taken};
 pub use folder::{Folder, StagedFile};
-pub use manifest::{MANIFEST, Manifest};
+pub use manifest::Manifest;
 pub use ownership::{Product, check_is_no_file};
 pub use results::{BotResults, Results, SummaryRow};
 pub use table::{Table, decimal};
-
-use crate::Error;
 
 /// Stages the files that come from sums, and `run.json`.
 pub fn stage_results(folder: &Folder, manifest: &Manifest, results: &Results) -> Result<(), Error> {

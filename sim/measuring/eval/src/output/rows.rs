@@ -1,7 +1,7 @@
 //! `duels.csv` and `incidents.csv`, which grow with the run and so are streamed.
 
 use sparring_combat::Side;
-use sparring_scenario::Detail;
+use sparring_measure::Detail;
 
 use super::{Folder, StagedFile, Table};
 use crate::duel::Played;

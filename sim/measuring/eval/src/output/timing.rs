@@ -8,8 +8,7 @@ use crate::Error;
 use crate::latency::Latencies;
 use crate::run::Run;
 
-/// A folder holds a profile exactly when it has this file.
-pub const PROFILE_MANIFEST: &str = "timing/profile.json";
+pub use super::contents::PROFILE_MANIFEST;
 
 /// The times of one stage, for one bot.
 pub struct Series<'a> {

@@ -3,9 +3,9 @@
 use sparring_combat::{
     Activity, Angle, Command, Delivery, Hindrance, MoveId, Role, Rules, Side, State, Strike,
 };
-use sparring_scenario::{Cause, Detail, Measure};
+use sparring_measure::{Cause, Detail, Measure};
 
-use super::Input;
+use super::case::Input;
 
 #[derive(Clone, Copy)]
 pub(super) struct Choices<'a> {

@@ -3,8 +3,9 @@
 
 use sparring_combat::{Events, Side, State};
 
+use super::EVERY_DIRECTION;
+use super::case::Case;
 use super::trial::Ending;
-use super::{Case, EVERY_DIRECTION};
 
 impl Case<'_> {
     /// For a hit that a player who knew the hold's length would have escaped.

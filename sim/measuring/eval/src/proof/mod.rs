@@ -1,6 +1,7 @@
 //! Proves whether a hit could have been escaped, by rewinding and trying every evasion through the
 //! real rules. The proof covers one input. Only the search for a roll trap tries two.
 
+mod case;
 mod choices;
 mod group;
 mod guess;
@@ -11,13 +12,15 @@ mod trial;
 
 use std::ops::ControlFlow;
 
-use sparring_combat::{Angle, Delivery, Events, MoveId, Rules, Side, State, Strike, StrikeId};
-use sparring_scenario::{Cause, Detail, Measure};
+use sparring_combat::{Angle, Delivery, Events, Side, State, Strike};
+use sparring_measure::{Cause, Detail, Measure};
 
 use choices::Choices;
+use trial::Ending;
+
+pub use case::{Case, Input};
 pub use group::{GroupCase, GroupHistory};
 pub use history::History;
-use trial::Ending;
 
 /// In eighths of a turn from the facing.
 const EVERY_DIRECTION: [u16; 8] = [0, 1, 2, 3, 4, 5, 6, 7];
@@ -58,34 +61,11 @@ impl From<Avoidability> for Finding {
     }
 }
 
-/// What the player does in a trial. A direction is measured from the facing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Input {
-    Nothing,
-    Evade(MoveId, Angle),
-    /// Held from then on.
-    Block,
-    /// Held from then on.
-    Run(Angle),
-}
-
 /// An input that escapes the hit when it is given on this tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Escape {
     pub tick: u32,
     pub input: Input,
-}
-
-/// One hit that the player took, with what is needed to play it again.
-#[derive(Clone, Copy)]
-pub struct Case<'a> {
-    pub rules: &'a Rules,
-    pub measure: &'a Measure,
-    pub reaction_ticks: u32,
-    /// It must have seen every tick from the attack's start to the hit.
-    pub history: &'a History,
-    pub strike: StrikeId,
-    pub hit_tick: u32,
 }
 
 impl Case<'_> {

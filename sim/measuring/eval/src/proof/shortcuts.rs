@@ -3,7 +3,7 @@
 
 use sparring_combat::{Role, Side, State, StatusId};
 
-use super::Case;
+use super::case::Case;
 
 impl Case<'_> {
     /// Whether nothing but this strike can touch the player, or move them, from this state on.

@@ -8,8 +8,8 @@ use sparring_combat::{
     Threat,
 };
 
+use super::case::{Case, Input};
 use super::trial::Ending;
-use super::{Case, Input};
 
 /// One for each of the two strikes.
 const MOST_INPUTS: u8 = 2;

@@ -2,7 +2,7 @@
 
 use sparring_combat::{Angle, Command, Contact, Event, EventKind, Events, Side, State, StrikeId};
 
-use super::{Case, Input};
+use super::case::{Case, Input};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Ending {

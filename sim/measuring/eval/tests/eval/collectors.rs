@@ -11,7 +11,7 @@ use sparring_combat::{
 use sparring_eval::metrics::{Collector, Metric, Thresholds};
 use sparring_eval::output::{BotResults, Results};
 use sparring_eval::proof::{Avoidability, Finding};
-use sparring_scenario::{Cause, Detail, Measure};
+use sparring_measure::{Cause, Detail, Measure};
 
 use crate::attack;
 use Note::*;

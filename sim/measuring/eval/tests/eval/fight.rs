@@ -6,7 +6,7 @@ use sparring_combat::{
 };
 use sparring_eval::proof::Avoidability::{Avoidable, Unavoidable, Unreactable};
 use sparring_eval::proof::{Avoidability, Case, Finding, History};
-use sparring_scenario::Measure;
+use sparring_measure::Measure;
 
 pub const START_DISTANCE_UM: i32 = 2_000_000;
 

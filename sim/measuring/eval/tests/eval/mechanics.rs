@@ -10,7 +10,7 @@ use sparring_eval::batch::Worker;
 use sparring_eval::proof::Avoidability::{Avoidable, Unavoidable, Unreactable};
 use sparring_eval::proof::Finding;
 use sparring_eval::proof::{Case, Input};
-use sparring_scenario::{Cause, Measure};
+use sparring_measure::{Cause, Measure};
 
 use crate::duels::assert_skipping_changes_nothing;
 use crate::fight::{Fight, assert_agrees_with_plain_search, each_hit};

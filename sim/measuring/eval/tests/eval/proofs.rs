@@ -4,7 +4,7 @@ use sparring_combat::{Angle, Cancel, Delivery, MoveId, Role, Span};
 use sparring_eval::batch::Worker;
 use sparring_eval::duel::Observer;
 use sparring_eval::proof::{Avoidability, Case, Finding};
-use sparring_scenario::Cause;
+use sparring_measure::Cause;
 
 use crate::fight::{Fight, assert_agrees_with_plain_search};
 use crate::{attack, contest};

@@ -9,7 +9,9 @@ use sparring_combat::{
     Angle, Command, Contact, Delivery, EventKind, Events, Move, MoveId, Role, RootMotion, Rules,
     Side, Span, State, StrikeId,
 };
-use sparring_scenario::Detail::{self, Attacking, Evading, Healing, Trapped};
+use sparring_measure::{
+    Detail, Detail::Attacking, Detail::Evading, Detail::Healing, Detail::Trapped,
+};
 
 use crate::attack;
 use crate::fight::{Fight, START_DISTANCE_UM};

@@ -1,6 +1,7 @@
 //! What an examination can find wrong with a model, each in plain words.
 
 use super::cells::{Cell, Response};
+use super::change::Change;
 use super::imprint::Imprint;
 use super::observations::Observations;
 use super::witness::Lead;
@@ -31,37 +32,6 @@ pub(super) struct Fault {
 impl Fault {
     fn said(is_found: bool, sentence: String) -> Self {
         Self { is_found, sentences: vec![sentence], figure: None, lead: None }
-    }
-}
-
-/// One action's probability in one cell, under the old model and the new.
-#[derive(Clone, Copy)]
-pub(super) struct Change<'a> {
-    pub cell: &'a Cell,
-    pub action: &'a str,
-    pub old: f32,
-    pub new: f32,
-}
-
-impl Change<'_> {
-    fn size(&self) -> f32 {
-        (self.new - self.old).abs()
-    }
-
-    fn sentence(&self, imprint: &Imprint) -> String {
-        let verb = if self.new > self.old { "rises" } else { "falls" };
-        format!("{} {verb} {}", self.action, self.extent(imprint))
-    }
-
-    /// Such as `from 3% to 95% when player_guard is 1`.
-    fn extent(&self, imprint: &Imprint) -> String {
-        let decimals = usize::from(self.old.max(self.new) < 0.1);
-        let [old, new] = [self.old, self.new].map(|share| share * 100.0);
-        format!("from {old:.decimals$}% to {new:.decimals$}% {}", imprint.condition(self.cell))
-    }
-
-    fn sets(&self, feature: usize) -> bool {
-        self.cell.iter().any(|setting| setting.0 == feature)
     }
 }
 

@@ -5,8 +5,11 @@ use sparring_eval::{Contest, Error};
 use super::cells::{Cell, Examinee, Grid, Response};
 use super::observations::Observations;
 use super::span::MOST_VALUES;
-use super::stored::{column_bytes, grid_bytes, names_bytes};
 
+/// The most that a row takes beside its names and its Base64: its section, separators and numbers.
+const ROW_BYTES: usize = 28;
+/// Two floats, as they are mostly spelled.
+const SPAN_BYTES: usize = 20;
 /// A cell's probabilities are kept in this many steps, which fits a byte.
 pub(super) const LEVELS: f32 = 250.0;
 /// Bounds the time that a model with few actions and many features takes. Ten features make 815.
@@ -176,4 +179,19 @@ impl Imprint {
 
 fn singles(features: impl Iterator<Item = usize>, most_values: u8) -> Vec<Grid> {
     features.map(|feature| Grid { features: vec![feature], most_values }).collect()
+}
+
+pub(super) fn column_bytes(rows: usize) -> usize {
+    (4 * rows).div_ceil(3)
+}
+
+pub(super) fn grid_bytes(imprint: &Imprint, cells: usize) -> usize {
+    ROW_BYTES + imprint.slot.len() + column_bytes(cells * imprint.actions.len())
+}
+
+/// The room that its features and actions take, without the features' steps.
+pub(super) fn names_bytes(imprint: &Imprint) -> usize {
+    let features = imprint.observations.spans.iter().map(|span| span.name.len() + SPAN_BYTES);
+    let names = features.chain(imprint.actions.iter().map(String::len)).chain([0]);
+    names.map(|bytes| ROW_BYTES + imprint.slot.len() + bytes).sum()
 }

@@ -5,6 +5,7 @@
 //! mean over all states would hide a fault that lies in one corner.
 
 mod cells;
+mod change;
 mod curves;
 mod faults;
 mod imprint;
@@ -13,18 +14,18 @@ mod span;
 pub(crate) mod stored;
 mod witness;
 
-pub use curves::{Curves, FeatureCurves};
-pub use imprint::Imprint;
 use sparring_eval::{Contest, Error};
 use sparring_scenario::{Amount, Gate};
-pub use witness::{Lead, Witness};
 
-use self::cells::{Cell, Examinee};
-use self::faults::Fault;
-use self::observations::Observations;
 use crate::ExactCheck;
-use crate::account::Exhibit;
-use crate::answer::Remark;
+use crate::remark::{Exhibit, Remark};
+use cells::{Cell, Examinee};
+use faults::Fault;
+use observations::Observations;
+
+pub use curves::{Curves, FeatureCurves};
+pub use imprint::Imprint;
+pub use witness::{Lead, Witness};
 
 const FINITE: &str = "model.finite";
 /// With no earlier model to compare with, this check warns in any format.

@@ -23,25 +23,6 @@ pub(crate) const SECTION: &str = "model";
 /// The level of each action in a cell whose scores were not sound.
 const UNSOUND_LEVEL: u8 = u8::MAX;
 const UNSOUND: &str = "unsound";
-/// The most that a row takes beside its names and its Base64: its section, separators and numbers.
-const ROW_BYTES: usize = 28;
-/// Two floats, as they are mostly spelled.
-const SPAN_BYTES: usize = 20;
-
-pub(super) fn column_bytes(rows: usize) -> usize {
-    (4 * rows).div_ceil(3)
-}
-
-pub(super) fn grid_bytes(imprint: &Imprint, cells: usize) -> usize {
-    ROW_BYTES + imprint.slot.len() + column_bytes(cells * imprint.actions.len())
-}
-
-/// The room that its features and actions take, without the features' steps.
-pub(super) fn names_bytes(imprint: &Imprint) -> usize {
-    let features = imprint.observations.spans.iter().map(|span| span.name.len() + SPAN_BYTES);
-    let names = features.chain(imprint.actions.iter().map(String::len)).chain([0]);
-    names.map(|bytes| ROW_BYTES + imprint.slot.len() + bytes).sum()
-}
 
 impl Imprint {
     pub(crate) fn slot(&self) -> &str {

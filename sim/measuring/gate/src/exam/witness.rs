@@ -8,7 +8,7 @@ use sparring_eval::duel::{Observer, Turn};
 use sparring_policy::softmax;
 use sparring_scenario::Scenario;
 
-use super::faults::Change;
+use super::change::Change;
 use super::imprint::Imprint;
 
 /// The duels of each bot that are searched: under 1% of a default gate's.

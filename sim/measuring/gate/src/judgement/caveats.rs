@@ -2,7 +2,8 @@
 
 use sparring_eval::metrics::{Extreme, MOST_UNAVOIDABLE};
 use sparring_eval::output::{BotResults, Results};
-use sparring_scenario::{Amount, Measure};
+use sparring_measure::Measure;
+use sparring_scenario::Amount;
 
 use super::blame::moves;
 use super::budgets;

@@ -2,7 +2,8 @@
 
 use sparring_combat::{Rules, Side, State, StatusId};
 
-use super::recording::{Gauge, Track};
+use super::recording::Gauge;
+use super::track::Track;
 
 /// One gauge as it stands.
 struct Reading<'a> {

@@ -9,6 +9,7 @@ mod proof;
 mod recorder;
 mod recording;
 pub mod text;
+mod track;
 pub mod viewer;
 mod words;
 
@@ -16,5 +17,6 @@ pub use group::{Floor, Shape, shape};
 pub(crate) use mind::label;
 pub use parts::degrees;
 pub use proof::DIRECTIONS;
-pub use recorder::{centimetres, record};
+pub use recorder::record;
 pub use recording::Recording;
+pub use track::centimetres;

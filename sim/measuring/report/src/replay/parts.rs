@@ -4,7 +4,8 @@ use sparring_combat::{
     Activity, Angle, ControlLoss, Delivery, Move, Rules, Side, Stage, State, Tags,
 };
 
-use super::recording::{self, Arc, Fighter, Span};
+use super::recording::{self, Fighter};
+use super::track::{Arc, Span};
 
 /// What a fighter is doing on one tick.
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use sparring_combat::{Angle, Role, Rules, Side};
 use sparring_eval::proof::{Avoidability, Case, Escape, Finding, Input};
-use sparring_scenario::{Cause, Detail, Measure};
+use sparring_measure::{Cause, Detail, Measure};
 
 use super::recording::{Hit, Note};
 use super::words::cause_text;

@@ -11,9 +11,8 @@ use sparring_eval::{Contest, Error};
 use super::gauges::{self, points};
 use super::mind::MindReader;
 use super::parts::{Doing, degrees};
-use super::recording::{
-    Choice, Decision, FORMAT, Fighter, Flight, Goal, Note, Policy, Span, Track,
-};
+use super::recording::{Choice, Decision, FORMAT, Fighter, Goal, Note, Policy};
+use super::track::{Flight, Span, Track, centimetres};
 use super::words::{Narrator, SIDES};
 use super::{Recording, choices, group, proof};
 use crate::page::Tone;
@@ -311,8 +310,4 @@ impl Recorder<'_> {
         self.recording.log.push(proof::note(&hit));
         self.recording.hits.push(hit);
     }
-}
-
-pub fn centimetres(length_um: i32) -> i32 {
-    (length_um + 5_000).div_euclid(10_000)
 }

@@ -1,7 +1,8 @@
 //! A recording, for the terminal.
 
 use super::mind::REASON;
-use super::recording::{Activity, Choice, Decision, Fighter, Hit, Note, Span, Thought};
+use super::recording::{Activity, Choice, Decision, Fighter, Hit, Note, Thought};
+use super::track::Span;
 use super::words::SIDES;
 use super::{Recording, gauges, group};
 use crate::figures::{counted, percent};

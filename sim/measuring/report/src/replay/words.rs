@@ -4,7 +4,7 @@ use sparring_ai::Record;
 use sparring_ai::behaviour::Behaviour;
 use sparring_combat::{Contact, ControlLoss, Delivery, Event, EventKind, Rules, Side, StatusId};
 use sparring_eval::metrics::{Incident, IncidentKind};
-use sparring_scenario::{Cause, Detail};
+use sparring_measure::{Cause, Detail};
 
 use super::recording::Note;
 use crate::figures;

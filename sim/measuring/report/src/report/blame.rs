@@ -6,7 +6,7 @@ use std::path::Path;
 use maud::{Markup, html};
 use sparring_eval::Error;
 use sparring_eval::output::rows::{DETAIL, INCIDENTS};
-use sparring_scenario::{Cause, Detail};
+use sparring_measure::{Cause, Detail};
 
 use super::harm::share_bar;
 use super::run::Run;

@@ -17,17 +17,17 @@ use sparring_eval::output::{Folder, MANIFEST, page_name};
 use sparring_eval::{Contest, Error};
 use sparring_gate::{Grade, Judgement};
 
-use self::blame::Blame;
-use self::gate::Gate;
-pub(crate) use self::gate::remarks;
-use self::harm::Harm;
-use self::reasons::Reasons;
-use self::run::Run;
 use crate::figures::counted;
 use crate::page;
 use crate::replay::{Recording, viewer};
+use blame::Blame;
+use gate::Gate;
+use harm::Harm;
+use reasons::Reasons;
+use run::Run;
 
-pub const REPORT: &str = "report.html";
+pub(crate) use crate::remarks::remarks;
+pub use sparring_eval::output::REPORT;
 
 pub struct Report {
     pub html: String,

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use sparring_eval::output::REPORT;
 use sparring_eval::output::rows::DUELS;
 use sparring_eval::{Contest, Error};
 use sparring_gate::account::Exhibit;
 
-use super::REPORT;
 use crate::files::{find, scan};
 use crate::replay::{self, Recording, viewer};
 

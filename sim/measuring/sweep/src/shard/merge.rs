@@ -7,7 +7,8 @@ use sparring_eval::Error;
 use sparring_eval::output::{Contents, Folder, MANIFEST, Manifest};
 use sparring_eval::run::Run;
 
-use super::{CELLS, LABEL, Label, Shard, Whole, of_run};
+use super::number::Shard;
+use super::{CELLS, LABEL, Label, Whole, of_run};
 use crate::plan::PLAN;
 use crate::record::Record;
 use crate::{Sweep, Swept, stored};

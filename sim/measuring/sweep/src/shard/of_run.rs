@@ -10,7 +10,8 @@ use sparring_eval::output::{self, Contents, Folder, Manifest, Results, rows, tim
 use sparring_eval::run::{self, Effort, Run};
 use sparring_eval::{Contest, Error};
 
-use super::{Shard, Whole};
+use super::Whole;
+use super::number::Shard;
 use crate::player::add_results;
 use crate::stored::{self, damaged};
 

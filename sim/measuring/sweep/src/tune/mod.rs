@@ -4,60 +4,31 @@ mod file;
 mod goal;
 mod search;
 mod trials;
+mod tuning;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-pub use goal::{Dial, Target, Wish};
-use search::{Gauge, Point, STAGES, Search};
 use serde::Serialize;
 use sparring_eval::output::{Contents, Folder, SummaryRow, Table, tables};
 use sparring_eval::run::Effort;
 use sparring_eval::{Error, RULES_VERSION};
 use sparring_gate::Judgement;
-use sparring_policy::EngineChoice;
 use sparring_report::figures::number;
-use sparring_scenario::{Overrides, Source};
+
+use crate::player::listed;
+use crate::{Fairness, Standing, fairness, stored};
+use search::{Gauge, Point, STAGES, Search};
 use trials::{Trial, Trials};
 
-use crate::player::{Player, Variant, check_entries_exist, check_keys_are_free, listed};
-use crate::precision::MOST_DUELS;
-use crate::{Fairness, Standing, fairness, stored};
+pub use goal::{Dial, Target, Wish};
+pub use tuning::{Request, Tuning};
 
-/// Past this, the scan is too thin to find anything.
-const MOST_DIALS: usize = 8;
 /// From the search's seed to the confirmation's. It is far, so that a user's own next seed is fresh.
 const SEED_GAP: u64 = 1_000_000;
 /// How often the confirmation doubles its duels to settle a budget.
 const MOST_DOUBLINGS: usize = 3;
 const TUNED: &str = "tuned.toml";
 const NEAREST: &str = "nearest.toml";
-
-/// What to tune.
-#[derive(Clone, Debug, Default)]
-pub struct Request {
-    pub scenario: PathBuf,
-    /// Its `duels` is the most that any one point gets.
-    pub overrides: Overrides,
-    pub dials: Vec<Dial>,
-    pub wishes: Vec<Wish>,
-    pub engine: EngineChoice,
-}
-
-/// A request that is known to be sound, with its models loaded.
-pub struct Tuning {
-    pub name: String,
-    pub warnings: Vec<String>,
-    path: PathBuf,
-    files: Vec<PathBuf>,
-    source: Source,
-    overrides: Overrides,
-    dials: Vec<Dial>,
-    targets: Vec<Target>,
-    player: Player,
-    seed: u64,
-    bots: u64,
-    most_duels: u64,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -106,61 +77,6 @@ impl Answer {
 }
 
 impl Tuning {
-    /// Compiles both ends of every range, and loads the models. It plays nothing.
-    pub fn check(request: Request) -> Result<Self, Error> {
-        let Request { scenario: path, overrides, mut dials, wishes, engine } = request;
-        if !(1..=MOST_DIALS).contains(&dials.len()) {
-            return Err(Error::Input(format!(
-                "tune searches 1 to {MOST_DIALS} keys. `sparring sweep --sensitivity` shows which matter most"
-            )));
-        }
-        let keys: Vec<_> = dials.iter().map(|dial| dial.key.as_str()).collect();
-        check_keys_are_free(&keys, &overrides)?;
-        if let Some(key) =
-            keys.iter().find(|key| key.starts_with("run.") || key.starts_with("gate."))
-        {
-            return Err(Error::Input(format!("`{key}` is no part of the fight. Tune another key")));
-        }
-        let source = Source::read(&path)?;
-        check_entries_exist(&keys, &source, &overrides)?;
-        let at_end = |dials: &[Dial], end: fn(&Dial) -> u64| {
-            let settings = dials.iter().map(|dial| dial.setting(end(dial))).collect();
-            Variant::new(&source, &overrides, settings).compile()
-        };
-        let (scenario, far_end) = (at_end(&dials, |_| 0)?, at_end(&dials, Dial::steps)?);
-        dials.iter_mut().for_each(|dial| dial.fit(&scenario));
-        at_end(&dials, |_| 1)?;
-        sparring_gate::Limits::of(&scenario)?;
-        let targets = goal::targets(&wishes, &scenario)
-            .map_err(|cause| Error::Input(format!("--target: {cause}")))?;
-        let slots = scenario.all_slots();
-        let mut warnings = [scenario.warnings, far_end.warnings].concat();
-        warnings.sort();
-        warnings.dedup();
-        Ok(Self {
-            player: Player::new(&slots, engine)?,
-            name: scenario.name,
-            files: scenario.files,
-            seed: scenario.seed,
-            bots: scenario.bots.len() as u64,
-            most_duels: overrides.duels.unwrap_or(MOST_DUELS),
-            warnings,
-            path,
-            source,
-            overrides,
-            dials,
-            targets,
-        })
-    }
-
-    fn settings(&self, point: &Point) -> Vec<(String, String)> {
-        self.dials.iter().zip(point).map(|(dial, &place)| dial.setting(place)).collect()
-    }
-
-    fn variant(&self, point: &Point, overrides: &Overrides) -> Variant<'_> {
-        Variant::new(&self.source, overrides, self.settings(point))
-    }
-
     /// Searches, confirms on another seed, and writes the files.
     pub fn solve_into(&self, out: &Path, effort: Effort<'_>) -> Result<Answer, Error> {
         let folder = Folder::open(out, Contents::Tuning, &self.files)?;

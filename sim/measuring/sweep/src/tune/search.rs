@@ -7,6 +7,8 @@
 
 use sparring_eval::Error;
 
+/// Past this, the scan is too thin to find anything.
+pub(super) const MOST_DIALS: usize = 8;
 /// For each dial, how many steps along its range.
 pub(super) type Point = Vec<u64>;
 
@@ -86,7 +88,7 @@ pub(super) struct Search<'a, G> {
 
 /// The `index`th point of the Halton sequence, which fills the unit box evenly.
 fn spread(index: usize, dial: usize) -> f64 {
-    const PRIMES: [usize; super::MOST_DIALS] = [2, 3, 5, 7, 11, 13, 17, 19];
+    const PRIMES: [usize; MOST_DIALS] = [2, 3, 5, 7, 11, 13, 17, 19];
     let (base, mut rest, mut weight, mut place) = (PRIMES[dial], index, 1.0, 0.0);
     while rest > 0 {
         weight /= base as f64;

@@ -8,8 +8,9 @@ use sparring_eval::run::Effort;
 use sparring_gate::{Check, Judgement, LEAST_DUELS, Limits, WINS};
 use sparring_scenario::Overrides;
 
+use super::Target;
 use super::search::{Gauge, Point, Reading, STAGES, Stage};
-use super::{Target, Tuning};
+use super::tuning::Tuning;
 use crate::player::add_results;
 use crate::precision::half_width;
 

@@ -1,4 +1,4 @@
-use sparring_scenario::Measure;
+use sparring_measure::Measure;
 use sparring_telemetry::{Findings, TimeUnit};
 
 use crate::{files, findings, line, lines, value};
@@ -161,7 +161,7 @@ fn the_detail_of_a_committed_hit_is_listed_and_can_be_excused() {
     let log = log.map(hit).concat();
     let listed = |sets: &[(&str, &str)]| {
         let sets = Vec::from_iter(sets.iter().map(|&(key, value)| (key.into(), value.into())));
-        let measure = sparring_scenario::Measure::with_settings(&sets).unwrap();
+        let measure = sparring_scenario::measure_with_settings(&sets).unwrap();
         let found = sparring_telemetry::Findings::of(
             "play.jsonl".as_ref(),
             &log,

@@ -8,7 +8,7 @@ mod repeats;
 mod round_trip;
 mod units;
 
-use sparring_scenario::Measure;
+use sparring_measure::Measure;
 use sparring_telemetry::{Findings, TimeUnit};
 
 fn findings(text: &str) -> Findings {

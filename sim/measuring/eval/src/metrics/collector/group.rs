@@ -3,7 +3,7 @@
 use sparring_bout::unstable::{Scene, Turn};
 use sparring_combat::group::{MeleeEvent, PLAYER, seats_in};
 use sparring_combat::{Contact, EventKind, Side, StrikeId};
-use sparring_scenario::Detail;
+use sparring_measure::Detail;
 
 use super::{Collector, Harm, Lane};
 use crate::metrics::Tally;

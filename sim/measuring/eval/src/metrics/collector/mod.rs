@@ -4,7 +4,7 @@ mod group;
 
 use sparring_ai::{Origin, Record};
 use sparring_combat::{Contact, Event, EventKind, MoveId, Rules, Side, StatusId, StrikeId};
-use sparring_scenario::{Cause, Detail, Measure};
+use sparring_measure::{Cause, Detail, Measure};
 
 use super::fairness::{Chain, Control};
 use super::recovery::Recovery;
@@ -149,24 +149,18 @@ impl<'a> Collector<'a> {
         // The guard hears the best action first.
         let mut first_veto = None;
         for record in records {
+            tally.count_action(record);
             match *record {
-                Record::Vetoed { policy, action, rule } => {
-                    tally.actions[policy][action].vetoed[rule as usize] += 1;
+                Record::Vetoed { action, rule, .. } => {
                     first_veto = first_veto.or(Some((action, rule)));
                 }
-                Record::Decided { policy, proposed, chosen } => {
+                Record::Decided { proposed, chosen, .. } => {
                     counters.policy_decisions += 1;
                     if let Some((_, rule)) = first_veto.filter(|veto| Some(veto.0) == proposed) {
                         counters.vetoes += 1;
                         counters.fairness_vetoes += u64::from(rule.is_fairness());
                     }
-                    if let Some(action) = proposed {
-                        tally.actions[policy][action].proposed += 1;
-                    }
-                    match chosen {
-                        Some(action) => tally.actions[policy][action].chosen += 1,
-                        None => counters.fallbacks += 1,
-                    }
+                    counters.fallbacks += u64::from(chosen.is_none());
                 }
                 Record::Picked(act) => tally.picks[act] += 1,
                 Record::Attempt { move_id, veto, origin, seen_action_tick } => {

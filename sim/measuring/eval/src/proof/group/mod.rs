@@ -2,35 +2,25 @@
 //!
 //! It asks what a duel's proof asks, of the whole fight. It does not look for roll traps.
 
+mod case;
 mod history;
 mod trial;
 
 use std::ops::ControlFlow;
 
-use sparring_combat::group::{Melee, MeleeEvents, Order, PLAYER, Roster};
-use sparring_combat::{Angle, Command, Delivery, Move, Rules, Side, State, Strike, StrikeId};
-use sparring_scenario::{Cause, Detail, Measure};
+use sparring_combat::group::{Melee, MeleeEvents, Order, PLAYER};
+use sparring_combat::{Angle, Command, Delivery, Move, Rules, Side, State, Strike};
+use sparring_measure::{Cause, Detail};
 
-pub use history::GroupHistory;
+use super::case::Input;
+use super::choices::Choices;
+use super::trial::Ending;
+use super::{Avoidability, EVERY_DIRECTION, Escape, Finding};
 use history::Threat;
 use trial::{Others, Trial};
 
-use super::choices::Choices;
-use super::trial::Ending;
-use super::{Avoidability, EVERY_DIRECTION, Escape, Finding, Input};
-
-/// One hit that the player took from an enemy of a group, with what is needed to play it again.
-#[derive(Clone, Copy)]
-pub struct GroupCase<'a> {
-    pub roster: &'a Roster,
-    pub measure: &'a Measure,
-    pub reaction_ticks: u32,
-    pub history: &'a GroupHistory,
-    pub seat: usize,
-    /// By the attacker's own ids.
-    pub strike: StrikeId,
-    pub hit_tick: u32,
-}
+pub use case::GroupCase;
+pub use history::GroupHistory;
 
 impl<'a> GroupCase<'a> {
     /// Those of the attacker and the player.

@@ -3,8 +3,8 @@
 use sparring_combat::group::{Melee, MeleeEvents, Order, PLAYER};
 use sparring_combat::{Command, Contact, EventKind};
 
-use super::GroupCase;
-use crate::proof::Input;
+use super::case::GroupCase;
+use crate::proof::case::Input;
 use crate::proof::trial::Ending;
 
 /// A fight that has been rewound.

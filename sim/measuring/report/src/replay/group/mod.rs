@@ -13,19 +13,19 @@ use sparring_eval::duel::{Errand, JudgedHit, Observer, Scene, Turn};
 use sparring_eval::{Contest, Error};
 use sparring_scenario::group::Group;
 
-pub(crate) use recording::GroupRecording;
-pub use recording::{Floor, Shape, shape};
-use recording::{Seat, Zone};
-pub(super) use text::moment;
-
 use super::gauges::points;
 use super::mind::{self, MindReader};
 use super::parts::degrees;
 use super::proof::{self, Subject};
-use super::recorder::centimetres;
-use super::recording::{Arc, Flight, Note, Recording, Span, Track};
+use super::recording::{Note, Recording};
+use super::track::{Arc, Flight, Span, Track, centimetres};
 use super::words::Narrator;
 use crate::page::Tone;
+use recording::{Seat, Zone};
+
+pub(crate) use recording::GroupRecording;
+pub use recording::{Floor, Shape, shape};
+pub(super) use text::moment;
 
 pub(super) fn record(
     contest: &Contest,

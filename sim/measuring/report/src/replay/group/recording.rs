@@ -3,8 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sparring_combat::group::{Capsule, Outline, Room};
 
-use crate::replay::recorder::centimetres;
-use crate::replay::recording::{Arc, Flight, Span, Track};
+use crate::replay::track::{Arc, Flight, Span, Track, centimetres};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct GroupRecording {

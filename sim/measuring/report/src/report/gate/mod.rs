@@ -7,15 +7,15 @@ use std::path::Path;
 
 use maud::{Markup, html};
 use sparring_eval::Error;
+use sparring_eval::output::REPORT;
 use sparring_gate::account::{Account, Exhibit};
-use sparring_gate::answer::Remark;
 
-use self::check::Check;
-use super::REPORT;
 use super::run::Run;
 use crate::curves;
 use crate::figures::{count, counted};
 use crate::page::{self, Tone};
+use crate::remarks::remarks;
+use check::Check;
 
 pub(super) const FILE: &str = "gate.csv";
 /// The sentences that lead the page. The table has the rest.
@@ -175,24 +175,5 @@ impl Gate {
             }
         };
         page::page("Gate", &names.into_iter().collect::<Vec<_>>().join(", "), body)
-    }
-}
-
-/// Each sentence, over its lines as they are to be copied.
-pub(crate) fn remarks(remarks: &[Remark]) -> Markup {
-    html! {
-        @for Remark { text, lines } in remarks {
-            p.after { (text) }
-            // One command is enough to start with, and changed keys all matter.
-            @let are_commands = lines.first().is_some_and(|line| line.starts_with("sparring "));
-            @let (shown, folded) = lines.split_at(if are_commands { 1 } else { lines.len() });
-            @for line in shown { div { code { (line) } } }
-            @if !folded.is_empty() {
-                details {
-                    summary.muted { (folded.len()) " more" }
-                    @for line in folded { div { code { (line) } } }
-                }
-            }
-        }
     }
 }
