@@ -141,6 +141,11 @@ ppo: wheel
 steps: wheel
     {{ python_bin }}/python sim/python/benches/steps.py
 
+# Build the wheel with profile-guided optimisation, and time it against the default one
+guided-wheel: wheel
+    [ -x target/llvm/bin/llvm-profdata ] || micromamba create --yes --quiet --prefix ./target/llvm --channel conda-forge "llvm-tools=$(rustc -vV | sed -n 's/^LLVM version: //p')"
+    {{ python_bin }}/python sim/python/benches/guided.py target/llvm/bin/llvm-profdata
+
 # Check formatting and lints
 lint:
     cargo fmt --all --check

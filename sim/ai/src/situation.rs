@@ -24,10 +24,14 @@ impl Situation<'_> {
     /// The first rule that objects to this move starting on `start_tick`.
     #[inline]
     pub fn veto(&self, id: MoveId, start_tick: u32, waives: RuleSet) -> Option<Rule> {
+        self.refusal(id, start_tick).or_else(|| self.unfairness(id, start_tick, waives))
+    }
+
+    /// The same without the rules of fairness.
+    #[inline]
+    pub fn refusal(&self, id: MoveId, start_tick: u32) -> Option<Rule> {
         let is_refused = || self.memory.company.as_ref().is_some_and(|it| it.refuses(id));
-        self.illegality(id, start_tick)
-            .or_else(|| is_refused().then_some(Rule::Director))
-            .or_else(|| self.unfairness(id, start_tick, waives))
+        self.illegality(id, start_tick).or_else(|| is_refused().then_some(Rule::Director))
     }
 
     #[inline(always)]

@@ -12,7 +12,7 @@ import numpy as np
 import sparring
 
 SCENARIO, MODEL = "scenarios/normal.toml", "scenarios/models/soldier.onnx"
-ENVS, STEPS, ROUNDS, DUELS = 1024, 200, 9, 1024
+ENVS, STEPS, ROUNDS, DUELS = 1024, 200, 41, 1024
 MOST_DECISIONS = 1.5
 
 

@@ -7,10 +7,9 @@ use sparring_combat::{Events, Side};
 use sparring_eval::duel::Duel;
 use sparring_eval::metrics::{Counters, Tally};
 use sparring_eval::{Contest, Error};
-use sparring_telemetry::{Fact, Witness};
 
 use crate::plan::Role;
-use crate::terms::{self, Terms};
+use crate::terms::{self, EnemyLosses, Terms};
 
 /// Which duel: its setting, the place of its bot, and its number.
 #[derive(Clone, Copy, Default)]
@@ -54,10 +53,9 @@ pub struct Report {
 pub struct Episode<'a> {
     role: Role,
     duel: Duel<'a>,
-    witness: Witness<'a>,
     /// For the player, and for all of its enemies together.
     full_health_milli: [f64; 2],
-    enemies_lost_milli: u64,
+    enemy_losses: EnemyLosses,
     /// As they stood at the last decision.
     terms: Terms,
 }
@@ -87,9 +85,8 @@ impl<'a> Episode<'a> {
         Ok(Self {
             role,
             duel,
-            witness: Witness::new(rules),
             full_health_milli,
-            enemies_lost_milli: 0,
+            enemy_losses: EnemyLosses::default(),
             terms: Terms::default(),
         })
     }
@@ -112,7 +109,7 @@ impl<'a> Episode<'a> {
     pub fn play_on(&mut self, bench: &mut Bench, report: &mut Report) -> Result<(), Error> {
         let tally = &mut bench.tallies[report.choice.bot];
         report.ending = loop {
-            match self.duel.play_on(tally, &mut bench.trial_events, &mut self.witness)? {
+            match self.duel.play_on(tally, &mut bench.trial_events, &mut self.enemy_losses)? {
                 Need::Policy(request) if self.role == Role::Enemy(request.place()) => {
                     request.observation().clone_into(&mut report.observation);
                     report.legal = request.mask();
@@ -132,11 +129,6 @@ impl<'a> Episode<'a> {
                 }
             }
         };
-        for it in self.witness.facts.drain(..) {
-            if let Fact::Dealt { milli } = it.fact {
-                self.enemies_lost_milli += milli;
-            }
-        }
         report.tick = unstable::tick(&self.duel.bout);
         let now = self.terms_of(self.duel.counters(), report.ending);
         report.terms = std::array::from_fn(|place| now[place] - self.terms[place]);
@@ -150,7 +142,7 @@ impl<'a> Episode<'a> {
 
     fn lost(&self, counters: &Counters) -> [f64; 2] {
         let [player, enemies] = self.full_health_milli;
-        [counters.damage_taken_milli as f64 / player, self.enemies_lost_milli as f64 / enemies]
+        [counters.damage_taken_milli as f64 / player, self.enemy_losses.milli as f64 / enemies]
     }
 
     /// For one that is over. A stunlock that ends in a death is counted only now.

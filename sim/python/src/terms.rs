@@ -1,6 +1,8 @@
 //! The named terms of a reward, as they stand so far in a duel.
 
 use sparring_bout::Ending;
+use sparring_combat::{Command, Event, EventKind, Side, State};
+use sparring_eval::duel::{Observer, Scene};
 use sparring_eval::metrics::Counters;
 
 use crate::plan::Role;
@@ -46,4 +48,37 @@ pub fn so_far(role: Role, lost: [f64; 2], ending: Option<Ending>, counters: &Cou
         counters.one_shots as f64,
         counters.fairness_vetoes as f64,
     ]
+}
+
+/// Adds up the health that the enemies lose, which no metric counts.
+#[derive(Default)]
+pub struct EnemyLosses {
+    pub milli: u64,
+}
+
+impl EnemyLosses {
+    #[inline]
+    fn note(&mut self, event: &Event) {
+        if let (Side::Player, EventKind::Struck { damage_milli: milli, .. })
+        | (
+            Side::Enemy,
+            EventKind::StatusPulse(_, milli)
+            | EventKind::ZonePulse(_, milli)
+            | EventKind::Fell(milli),
+        ) = (event.side, event.kind)
+        {
+            self.milli += milli.max(0) as u64;
+        }
+    }
+}
+
+impl Observer for EnemyLosses {
+    #[inline]
+    fn stepped(&mut self, _: &State, _: [Command; 2], events: &[Event]) {
+        events.iter().for_each(|event| self.note(event));
+    }
+
+    fn clashed(&mut self, scene: &Scene<'_>) {
+        scene.events.iter().filter_map(|event| scene.merged(event)).for_each(|it| self.note(&it));
+    }
 }

@@ -162,7 +162,7 @@ impl Enemy<'_> {
         let mut senses = self.mind.senses_without_dice(state);
         let actions = self.mind.behaviour.policies[policy].actions.iter().enumerate();
         let legal = actions.filter(|(_, action)| {
-            action_veto(action, &self.openers, &mut senses).is_none_or(Rule::is_fairness)
+            action_veto::<false>(action, &self.openers, &mut senses).is_none()
         });
         legal.fold(0, |mask, (place, _)| mask | 1 << place) & !self.barred_actions(policy)
     }
@@ -175,7 +175,7 @@ impl Enemy<'_> {
             return Some(Rule::Condition);
         }
         let action = &self.mind.behaviour.policies[policy].actions[action];
-        action_veto(action, &self.openers, &mut self.mind.senses_without_dice(state))
+        action_veto::<true>(action, &self.openers, &mut self.mind.senses_without_dice(state))
     }
 
     /// Completes a turn that gave [`Turn::Ask`](super::Turn::Ask), with one logit for each action
@@ -192,7 +192,7 @@ impl Enemy<'_> {
         let mut senses =
             Senses { rules, behaviour, state, memory, dice: None, seen_action_tick: None };
         let pick = policy.select(logits, barred, dice, |action| {
-            let rule = action_veto(&policy.actions[action], &self.openers, &mut senses)?;
+            let rule = action_veto::<true>(&policy.actions[action], &self.openers, &mut senses)?;
             self.records.push(Record::Vetoed { policy: place, action, rule });
             Some(rule)
         });
@@ -243,7 +243,7 @@ fn is_open(act: usize, openers: &[Option<Opener>], senses: &Senses<'_>) -> bool 
 /// Fairness can be judged now only for a move that starts on the next tick. Any other is judged
 /// when it would start.
 #[inline]
-fn action_veto(
+fn action_veto<const JUDGES_FAIRNESS: bool>(
     action: &Action,
     openers: &[Option<Opener>],
     senses: &mut Senses<'_>,
@@ -252,9 +252,10 @@ fn action_veto(
         return Some(Rule::Condition);
     }
     let (opener, start_tick) = (openers[action.act]?, senses.state.tick() + 1);
-    if opener.is_immediate {
-        senses.situation().veto(opener.move_id, start_tick, opener.waives)
-    } else {
-        senses.situation().illegality(opener.move_id, start_tick)
+    let situation = senses.situation();
+    match opener.is_immediate {
+        true if JUDGES_FAIRNESS => situation.veto(opener.move_id, start_tick, opener.waives),
+        true => situation.refusal(opener.move_id, start_tick),
+        false => situation.illegality(opener.move_id, start_tick),
     }
 }

@@ -37,6 +37,8 @@ mod tokens;
 #[cfg(not(feature = "luau"))]
 mod without_luau;
 #[cfg(feature = "luau")]
+mod words;
+#[cfg(feature = "luau")]
 mod work;
 
 pub use source::{LoadError, Source};

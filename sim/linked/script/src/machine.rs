@@ -11,6 +11,7 @@ use mlua::{Error, Function, Lua, LuaOptions, Result, StdLib, Table, Value, VmSta
 use crate::fault::{CHUNK, MOST_BYTES};
 use crate::meter::Meter;
 use crate::names::Names;
+use crate::words::Words;
 use crate::{globals, goals, player, sandbox};
 
 pub(crate) const HOOKS: [&str; 4] = ["activate", "update", "interrupt", "terminate"];
@@ -46,6 +47,7 @@ pub(crate) struct Machine {
     purpose: Purpose,
     /// The enemy's [`HOOKS`], or a player's.
     pub hooks: &'static [&'static str],
+    pub words: Words,
     /// The metatable that gives a script the shared globals.
     inheritance: Table,
     meter: Rc<Meter>,
@@ -74,6 +76,8 @@ impl Machine {
         globals::seal(&lua, &shared, names)?;
         let inheritance = lua.create_table_from([("__index", shared)])?;
 
+        let words = Words::new(&lua, hooks, names)?;
+
         let line = Rc::new(Cell::new(None));
         let (counted, last_line) = (Rc::clone(&meter), Rc::clone(&line));
         lua.set_interrupt(move |lua| {
@@ -82,7 +86,16 @@ impl Machine {
             }
             counted.step().map(|()| VmState::Continue)
         });
-        Ok(Self { lua, purpose, hooks, inheritance, meter, line, collect_at_bytes: Cell::new(0) })
+        Ok(Self {
+            lua,
+            purpose,
+            hooks,
+            words,
+            inheritance,
+            meter,
+            line,
+            collect_at_bytes: Cell::new(0),
+        })
     }
 
     /// Loads a script and runs its top level.
@@ -116,7 +129,7 @@ impl Machine {
             return Ok(hook.clone());
         }
         script.run_top_level(self.hooks[0])?;
-        script.globals.raw_get(self.hooks[hook])
+        script.globals.raw_get(&self.words.hooks[hook])
     }
 
     /// Whether there was enough garbage to collect.

@@ -83,9 +83,14 @@ impl Runner {
         let function = machine.prepare(script, place)?;
         let value = visit.during(|| match hook {
             Hook::Activate(Some(outcome)) | Hook::Terminate(outcome) => {
-                function.call(if outcome == Outcome::Success { "success" } else { "failure" })
+                function.call(machine.words.outcome(outcome))
             }
-            Hook::Interrupt(interrupt) => function.call(self.describe(interrupt)),
+            Hook::Interrupt(interrupt) => match (interrupt, machine.words.interrupt(interrupt)) {
+                (Interrupt::Marker(..), (kind, of_move)) => {
+                    function.call((kind, &*self.marker, of_move))
+                }
+                (_, (kind, region)) => function.call((kind, region, Value::Nil)),
+            },
             _ => function.call(()),
         })?;
         reply(hook, &value).map_err(|allowed| {
@@ -96,22 +101,6 @@ impl Runner {
             };
             Error::runtime(format!("`{}` returned {given}; it can return {allowed}", HOOKS[place]))
         })
-    }
-
-    /// The kind, the name of its marker or region, and the marker's move.
-    fn describe(&self, interrupt: Interrupt) -> (Option<&str>, Option<&str>, Option<&str>) {
-        let vocabulary = &self.library.names.vocabulary;
-        match interrupt {
-            Interrupt::Marker(id, _) => {
-                (Some("marker"), Some(&self.marker), Some(&vocabulary.moves[id.index()]))
-            }
-            Interrupt::Enters(region) => (Some("enters"), Some(&vocabulary.regions[region]), None),
-            Interrupt::Leaves(region) => (Some("leaves"), Some(&vocabulary.regions[region]), None),
-            _ => {
-                let named = Interrupt::NAMED.into_iter().find(|&(_, known)| known == interrupt);
-                (named.map(|(name, _)| name), None, None)
-            }
-        }
     }
 }
 

@@ -1,6 +1,5 @@
 //! What measuring a group's fight takes, beyond a duel's collector.
 
-use sparring_ai::Record;
 use sparring_bout::unstable::{Scene, Turn};
 use sparring_combat::group::{MeleeEvents, PLAYER, Roster, seats_in};
 use sparring_combat::{Contact, EventKind, Side};

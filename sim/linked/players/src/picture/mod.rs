@@ -459,7 +459,10 @@ impl Picture {
 
         let (cue_at, lore) = (watch.cue_at, &memory.moves[watch.slot]);
         let is_this = |it: &Threat| it.cue_at == cue_at && it.index == index;
-        let awaited = self.threats.iter().find(|it| is_this(it)).copied();
+        let awaited = self.threats.iter().find(|it| is_this(it));
+        // By reference: of a copy, the compiler reads `has_begun` before it knows of an answer, which Valgrind reports.
+        let answer = awaited.and_then(|it| it.answer.as_ref()).filter(|it| it.has_begun).copied();
+        let awaited = awaited.map(|it| it.seen_at);
         let swing = &lore.swings[index.min(MOST_SWINGS - 1)];
         // An answer that is under way, or a dodge that was meant to outlast later strikes, stands.
         let mut later = self.threats.iter().filter(|it| it.cue_at == cue_at && it.index > index);
@@ -472,7 +475,7 @@ impl Picture {
         (watch.believed, watch.second_looks) = (watch.slot, 0);
         watch.anchor = (sight.happened_at, swing.delay.mean);
         watch.swings_seen = first_open.unwrap_or(MOST_SWINGS).max(index + 1);
-        let seen_at = awaited.filter(|_| was_expected).map_or(sight.arrives_at, |it| it.seen_at);
+        let seen_at = awaited.filter(|_| was_expected).unwrap_or(sight.arrives_at);
         self.expect_strikes(&mut watch, seen_at, character, memory);
         watch.overdue_at = watch.overdue_at.at_least(sight.arrives_at + character.lag);
         watch.swings_seen = index + 1;
@@ -501,7 +504,7 @@ impl Picture {
             tags: shape.tags,
             homes: shape.homes,
             luck: self.episode.of(Purpose::Strike).nth(0).nth(index as u64),
-            answer: awaited.and_then(|it| it.answer).filter(|it| it.has_begun),
+            answer,
         });
         let place = self.threats.iter().take_while(|it| it.is_launched).count();
         for threat in [under_way, this].into_iter().flatten() {

@@ -10,8 +10,6 @@ mod shortcuts;
 mod trap;
 mod trial;
 
-use std::ops::ControlFlow;
-
 use sparring_combat::{Angle, Delivery, Events, Side, State, Strike};
 use sparring_measure::{Cause, Detail, Measure};
 
@@ -168,10 +166,9 @@ impl Case<'_> {
         }
         loop {
             let tick = state.tick();
-            let _ = self.try_inputs(&state, scratch, |input| {
-                found.push(Escape { tick, input });
-                ControlFlow::Continue(())
-            });
+            let inputs = self.choices().inputs(&state, &EVERY_DIRECTION);
+            let escapes = inputs.filter(|&input| self.is_escape(&state, tick, input, scratch));
+            found.extend(escapes.map(|input| Escape { tick, input }));
             if self.wait(&mut state, tick + 1, scratch).is_some() {
                 return found;
             }
@@ -195,13 +192,12 @@ impl Case<'_> {
 
     /// The search from any state, with the likeliest escapes first.
     fn search(&self, origin: &State, scratch: &mut Events) -> bool {
+        // A player who waits is mostly caught when the real one was, so that is tried before finding out.
+        if self.sidesteps(origin, self.hit_tick, scratch) {
+            return true;
+        }
         let Some(contact_tick) = self.contact_tick(origin, scratch) else { return true };
-        let sidesteps = self.choices().useful_evasions().any(|id| {
-            let tick = self.choices().deadline_tick(id, contact_tick).max(origin.tick());
-            origin.opening_tick(self.rules, Side::Player, id) <= tick
-                && self.is_escape(origin, tick, Input::Evade(id, Angle::QUARTER), scratch)
-        });
-        if sidesteps {
+        if contact_tick != self.hit_tick && self.sidesteps(origin, contact_tick, scratch) {
             return true;
         }
         let (mut state, mut tick) = (origin.clone(), origin.tick());
@@ -210,11 +206,22 @@ impl Case<'_> {
             if next_tick > contact_tick || self.wait(&mut state, next_tick, scratch).is_some() {
                 return false;
             }
-            if self.try_inputs(&state, scratch, |_| ControlFlow::Break(())).is_break() {
+            let inputs = self.choices().inputs(&state, &EVERY_DIRECTION);
+            let mut new_inputs = inputs.filter(|&input| !self.is_tried_later(&state, input));
+            if new_inputs.any(|input| self.is_escape(&state, state.tick(), input, scratch)) {
                 return true;
             }
             tick = next_tick + 1;
         }
+    }
+
+    /// Whether some evasion to the side escapes, if it is timed for a contact on this tick.
+    fn sidesteps(&self, origin: &State, contact_tick: u32, scratch: &mut Events) -> bool {
+        self.choices().useful_evasions().any(|id| {
+            let tick = self.choices().deadline_tick(id, contact_tick).max(origin.tick());
+            origin.opening_tick(self.rules, Side::Player, id) <= tick
+                && self.is_escape(origin, tick, Input::Evade(id, Angle::QUARTER), scratch)
+        })
     }
 
     /// The tick on which a player who gives no input is caught, if they are.
@@ -222,19 +229,6 @@ impl Case<'_> {
         let mut state = origin.clone();
         let ending = self.wait(&mut state, u32::MAX, scratch);
         (ending == Some(Ending::Caught)).then(|| state.tick() - 1)
-    }
-
-    /// Tries every input that the player could give on the state's next tick.
-    fn try_inputs(
-        &self,
-        state: &State,
-        scratch: &mut Events,
-        on_escape: impl FnMut(Input) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        self.choices()
-            .inputs(state, &EVERY_DIRECTION)
-            .filter(|&input| self.is_escape(state, state.tick(), input, scratch))
-            .try_for_each(on_escape)
     }
 
     fn cause(&self, origin: &State, scratch: &mut Events) -> Cause {

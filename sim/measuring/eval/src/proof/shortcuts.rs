@@ -3,7 +3,7 @@
 
 use sparring_combat::{Role, Side, State, StatusId};
 
-use super::case::Case;
+use super::case::{Case, Input};
 
 impl Case<'_> {
     /// Whether nothing but this strike can touch the player, or move them, from this state on.
@@ -75,6 +75,14 @@ impl Case<'_> {
     pub(super) fn was_surely_helpless(&self, state: &State) -> bool {
         self.first_chance_tick(state) > self.hit_tick
             && !self.history.player_pressed_in(state.tick()..self.hit_tick + 1)
+    }
+
+    /// Whether this press would only be kept. It then lapses, or does what a press on the tick that it
+    /// starts would do. One that takes the place of another kept press does more.
+    #[inline]
+    pub(super) fn is_tried_later(&self, state: &State, input: Input) -> bool {
+        matches!(input, Input::Evade(id, _) if state.hindrance(self.rules, Side::Player, id).is_some())
+            && state.body(Side::Player).kept_move().is_none()
     }
 
     /// No evasion, block or run can start before this tick.
