@@ -5,6 +5,7 @@ use std::fmt::Display;
 use sparring_ai::policy::Policy;
 use sparring_ai::script::ScriptError;
 use sparring_ai::{Enemy, Turn};
+use sparring_combat::ahead::Ahead;
 use sparring_combat::tape::Tape;
 use sparring_combat::{Command, Event, Events, Rules, Side, State};
 use sparring_players::Memory;
@@ -370,5 +371,16 @@ impl<'a> Play<'a> {
     #[cold]
     pub fn fault(&self, message: impl Display) -> Error {
         fault(self.parts, self.own.bot, self.own.duel, self.own.state.tick(), message)
+    }
+
+    #[inline]
+    pub fn fetch_ahead(&self, ahead: &impl Ahead) {
+        ahead.fetch(&self.own.events);
+        ahead.fetch(&self.own.observation);
+        ahead.fetch(&self.own.logits);
+        self.enemy.fetch_ahead(ahead);
+        if let Player::Person(person) = &self.player {
+            person.fetch_ahead(ahead);
+        }
     }
 }

@@ -75,6 +75,14 @@ pub fn bulk(bout: &Bout) -> &impl Sized {
     bout.fight()
 }
 
+/// Names the lists that a duel's next turn will use. It reads the [`bulk`] to find them.
+#[inline]
+pub fn fetch_ahead(bout: &Bout, ahead: &impl sparring_combat::ahead::Ahead) {
+    if let Fight::Duel(play) = bout.fight() {
+        play.fetch_ahead(ahead);
+    }
+}
+
 /// A group's fight as it stands. None for a duel.
 pub fn scene(bout: &Bout) -> Option<Scene<'_>> {
     if let Fight::Group(play) = bout.fight() { Some(play.scene()) } else { None }

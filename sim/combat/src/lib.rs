@@ -17,6 +17,8 @@
 
 extern crate alloc;
 
+#[doc(hidden)]
+pub mod ahead;
 mod arithmetic;
 mod body;
 mod boost;

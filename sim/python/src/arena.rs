@@ -6,12 +6,13 @@ use rayon::prelude::*;
 use sparring_ai::{Dice, Stream};
 use sparring_bout::Bout;
 use sparring_bout::unstable::{self, DUELS_PER_PERSON, PEOPLE_AT_ONCE};
+use sparring_combat::ahead::Ahead;
 use sparring_eval::{Contest, Error};
 use sparring_policy::MAX_ACTIONS;
 
 use crate::episode::{Bench, Choice, Episode, Report};
 use crate::plan::{Plan, Role};
-use crate::prefetch::prefetch;
+use crate::prefetch::Prefetch;
 
 /// Training draws its duels from here on. No run plays so many, so none is judged on a duel that was trained on.
 const FIRST_DUEL: u64 = 1 << 30;
@@ -71,11 +72,15 @@ pub struct Arena {
 }
 
 impl<'a> Lane<'a> {
-    /// A lane is fetched a turn before its bout, since it holds the bout's address.
+    /// A lane holds its bout's address, and a bout those of its lists. So each is fetched a turn before the next.
     fn fetch_ahead(later: &[Self]) {
-        later.get(1).into_iter().for_each(prefetch);
-        if let Some(episode) = later.first().and_then(|it| it.episode.as_ref()) {
-            prefetch(unstable::bulk(episode.bout()));
+        later.get(2).into_iter().for_each(Prefetch::value);
+        if let Some(Self { episode: Some(episode), .. }) = later.get(1) {
+            Prefetch::value(unstable::bulk(episode.bout()));
+        }
+        if let Some(Self { episode: Some(episode), report, .. }) = later.first() {
+            episode.fetch_ahead();
+            Prefetch.fetch(&report.observation);
         }
     }
 

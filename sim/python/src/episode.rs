@@ -9,6 +9,7 @@ use sparring_eval::metrics::{Counters, Tally};
 use sparring_eval::{Contest, Error};
 
 use crate::plan::Role;
+use crate::prefetch::Prefetch;
 use crate::terms::{self, EnemyLosses, Terms};
 
 /// Which duel: its setting, the place of its bot, and its number.
@@ -93,6 +94,10 @@ impl<'a> Episode<'a> {
 
     pub fn bout(&self) -> &Bout {
         &self.duel.bout
+    }
+
+    pub fn fetch_ahead(&self) {
+        self.duel.fetch_ahead(&Prefetch);
     }
 
     /// With a logit for each action.

@@ -18,6 +18,7 @@ mod report;
 mod saving;
 mod stack;
 
+use sparring_combat::ahead::Ahead;
 use sparring_combat::{Command, Contact, Event, EventKind, Role, Rules, Side, State};
 
 use crate::Dice;
@@ -309,5 +310,15 @@ impl<'a> Enemy<'a> {
         let command = self.command;
         self.command = command.held();
         if self.is_awaiting_release { self.watch_hold(state, command) } else { command }
+    }
+
+    /// Names the lists that its next turn will use. No part of the stable API.
+    #[doc(hidden)]
+    #[inline]
+    pub fn fetch_ahead(&self, ahead: &impl Ahead) {
+        ahead.fetch(self.stack.frames());
+        ahead.fetch(&self.openers);
+        ahead.fetch(&self.records);
+        ahead.fetch(&self.mind.memory.move_start_ticks);
     }
 }

@@ -1,5 +1,6 @@
 //! Turning what happens into sights that arrive late. Nothing else reads the enemy's body or moves.
 
+use sparring_combat::ahead::Ahead;
 use sparring_combat::{
     Activity, Body, Contact, Delivery, Event, EventKind, MoveId, Rules, Side, State, Strike,
     StrikeId, Vector,
@@ -484,6 +485,11 @@ impl Eyes {
             SightKind::Cue { is_lapse, .. } if sight.happened_at == cue_at => Some(is_lapse),
             _ => None,
         })
+    }
+
+    #[inline]
+    pub fn fetch_ahead(&self, ahead: &impl Ahead) {
+        ahead.fetch(&self.pending);
     }
 }
 

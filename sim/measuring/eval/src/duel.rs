@@ -3,6 +3,7 @@
 use sparring_ai::{Enemy, Record};
 use sparring_bout::unstable::{self, Desk, Inputs, share_of_run};
 use sparring_bout::{Bout, Digest, Ending, Need, Request};
+use sparring_combat::ahead::Ahead;
 use sparring_combat::{Command, Contact, Event, EventKind, Events, Rules, Side, State, StrikeId};
 use sparring_players::{Player, Reason};
 
@@ -172,6 +173,14 @@ impl<'a> Duel<'a> {
         let share = share_of_run(bot_name, self.number, counters.digest);
         tally.digest = tally.digest.wrapping_add(share);
         Played { duel: self.number, counters, incidents }
+    }
+
+    /// Names the lists that its next turn will use.
+    #[inline]
+    pub fn fetch_ahead(&self, ahead: &impl Ahead) {
+        unstable::fetch_ahead(&self.bout, ahead);
+        self.meter.history.fetch_ahead(ahead);
+        self.meter.collector.fetch_ahead(ahead);
     }
 }
 

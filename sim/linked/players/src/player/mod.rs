@@ -4,6 +4,7 @@ mod brawler;
 
 use std::sync::Arc;
 
+use sparring_combat::ahead::Ahead;
 use sparring_combat::{Activity, Command, Contact, Event, EventKind, Rules, Side, State, StrikeId};
 
 pub use brawler::{Brawler, Sighting};
@@ -298,5 +299,21 @@ impl Player {
         let Self { character, eyes, picture, memory, .. } = self;
         eyes.deliver(character, u32::MAX - 1, |sight| picture.take_in(sight, character, memory));
         memory.clone()
+    }
+
+    /// Names the lists that its next thoughts will use.
+    #[inline]
+    pub fn fetch_ahead(&self, ahead: &impl Ahead) {
+        self.eyes.fetch_ahead(ahead);
+        ahead.fetch(&self.picture.threats);
+        ahead.fetch(&self.memory.deeds);
+        for lore in &self.memory.moves {
+            // Most moves have one swing, and the room for the others is most of a lore.
+            ahead.fetch(&lore.swings[..1]);
+            ahead.fetch(&lore.answers);
+            ahead.fetch(std::slice::from_ref(&lore.length));
+            ahead.fetch(std::slice::from_ref(&lore.chain_windup));
+            ahead.fetch(std::slice::from_ref(&lore.sightings));
+        }
     }
 }

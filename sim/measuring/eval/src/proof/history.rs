@@ -1,5 +1,6 @@
 use std::ops::Range;
 
+use sparring_combat::ahead::Ahead;
 use sparring_combat::{Command, Contact, Event, EventKind, Rules, Side, Span, State, StrikeId};
 
 /// A strike that was on its way as the player began an evasion.
@@ -228,5 +229,13 @@ impl History {
     /// None if it did not really hit.
     pub(super) fn hit_tick_of(&self, strike: StrikeId) -> Option<u32> {
         self.hits.iter().find(|hit| hit.1 == strike).map(|hit| hit.0)
+    }
+
+    #[inline]
+    pub(crate) fn fetch_ahead(&self, ahead: &impl Ahead) {
+        ahead.fetch(&self.starts[..0]);
+        ahead.fetch(&self.changes);
+        ahead.fetch(&self.hits);
+        ahead.fetch(&self.baits);
     }
 }

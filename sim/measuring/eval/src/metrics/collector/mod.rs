@@ -3,6 +3,7 @@
 mod group;
 
 use sparring_ai::{Origin, Record};
+use sparring_combat::ahead::Ahead;
 use sparring_combat::{Contact, Event, EventKind, MoveId, Rules, Side, StatusId, StrikeId};
 use sparring_measure::{Cause, Detail, Measure};
 
@@ -471,6 +472,11 @@ impl<'a> Collector<'a> {
     fn report(&mut self, tick: u32, kind: IncidentKind, attack: Attack, detail: Option<Detail>) {
         let Attack { seat, move_id, decided_by, .. } = attack;
         self.incidents.push(Incident { tick, kind, seat, move_id, decided_by, detail });
+    }
+
+    #[inline]
+    pub(crate) fn fetch_ahead(&self, ahead: &impl Ahead) {
+        ahead.fetch(&self.attacks[self.attacks.len().saturating_sub(1)..]);
     }
 }
 
