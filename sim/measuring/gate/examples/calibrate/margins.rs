@@ -202,7 +202,11 @@ impl Change {
         let (judge, hasty) = (Judge::of(limits), Judge::at_risk(limits, early::risk_of_a_look(1)));
         let mut counts = [[0; 2]; 4];
         for trial in 0..trials {
-            let draws = ["first", "second"].map(|it| pool::draw(self.after.len(), it, trial));
+            let draws = ["first", "second"].map(|purpose| {
+                let mut drawn = pool::draw(self.after.len(), purpose, trial);
+                pool::shuffle_turns(&mut drawn, purpose, trial);
+                drawn
+            });
             let before = pool::sums(&self.before, draws[0].iter().copied());
             for (luck, drawn) in draws.iter().enumerate() {
                 let verdict = |judge: Judge, duels: u64| {

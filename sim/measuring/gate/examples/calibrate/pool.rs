@@ -170,3 +170,14 @@ pub fn draw(pool_size: usize, purpose: &str, run: usize) -> Vec<usize> {
     };
     (0..DEFAULT_DUELS).map(in_pool).collect()
 }
+
+/// Puts each person's duels of a drawn run in a random order, which leaves the run's sums as they are.
+/// [`across_people`] changes a person's first duels, so a look at the start of the run would see too many.
+pub fn shuffle_turns(drawn: &mut [usize], purpose: &str, run: usize) {
+    let mut dice = Dice::new(2, purpose, run as u64, Stream::Setup);
+    let (at_once, each) = (PEOPLE_AT_ONCE as usize, DUELS_PER_PERSON as usize);
+    for duel in 0..drawn.len() {
+        let turns_back = dice.between(0, (duel / at_once % each) as u32) as usize;
+        drawn.swap(duel, duel - turns_back * at_once);
+    }
+}
