@@ -6,6 +6,8 @@
 //!
 //! The mind is either the learner, or one that follows a designer's rules, script or model.
 //!
+//! The constants here are our own choices, except for those whose sources `docs/bots.md` gives.
+//!
 //! Times are seconds and lengths are metres here, so that the tick rate does not change a player.
 //! This crate serves `sparring-bout`, and is no part of the stable API.
 
