@@ -249,15 +249,21 @@ impl<'a> Play<'a> {
         }
         if std::mem::take(&mut own.have_commands_changed) {
             observer.commands_changed(&own.state, own.commands);
+            // The player's eyes must see each change of the enemy's course, but nobody watches its own.
+            if !O::SEES_EVERY_TICK {
+                own.state.steer(rules, Side::Player, own.commands[Side::Player as usize]);
+            }
         }
 
         let wake_tick = own.player_tick.min(self.enemy.wake_tick());
         let until_tick = wake_tick.clamp(tick + 1, own.limit_tick);
-        if !O::SEES_EVERY_TICK {
-            own.state.coast(rules, own.commands, until_tick);
-        }
-        if own.state.tick() < until_tick {
+        let has_stepped = if O::SEES_EVERY_TICK {
             own.state.step(rules, own.commands, &mut own.events);
+            true
+        } else {
+            own.state.coast_and_step(rules, own.commands, until_tick, &mut own.events)
+        };
+        if has_stepped {
             own.events_tick = own.state.tick();
             observer.stepped(&own.state, own.commands, &own.events);
             own.commands = own.commands.map(Command::held);

@@ -1,13 +1,11 @@
 //! One fighter's part of the state.
 
-use crate::Move;
 use crate::arithmetic::permille_of;
-use crate::boost::Boost;
-use crate::boost::Occasions;
+use crate::boost::{Boost, Occasions};
 use crate::gauge::Gauge;
 use crate::{
-    Angle, Command, ControlLoss, Fighter, MoveId, RootMotion, Rules, Side, StatusEffect, StatusId,
-    Vector, limits,
+    Angle, Command, ControlLoss, Fighter, Move, MoveId, RootMotion, Rules, Side, StatusEffect,
+    StatusId, Vector, limits,
 };
 
 /// What a fighter is doing.
@@ -159,6 +157,12 @@ impl Body {
         matches!(self.activity, Activity::Free | Activity::Blocking)
     }
 
+    /// Whether this command, or a press that is kept, could change anything on its next tick.
+    #[inline(always)]
+    pub(crate) fn has_to_obey(&self, command: Command) -> bool {
+        command.is_press() | self.kept.is_some() || (self.is_free() && command != self.command)
+    }
+
     /// Whether it is neither stunned nor dead.
     #[inline]
     pub fn has_control(&self) -> bool {
@@ -235,6 +239,18 @@ impl Body {
         }
     }
 
+    /// On a tick of its move on which a stretch of travel begins or ends.
+    #[inline(never)]
+    pub(crate) fn change_pace(&mut self, definition: &Move, elapsed: u32) {
+        for motion in &definition.motion {
+            if elapsed == motion.span.start {
+                self.travel(motion);
+            } else if elapsed == motion.span.end {
+                self.velocity = Vector::ZERO;
+            }
+        }
+    }
+
     /// Sets off on a stretch of its move, from the way that it now faces.
     #[inline]
     pub(crate) fn travel(&mut self, motion: &RootMotion) {
@@ -243,7 +259,7 @@ impl Body {
     }
 
     /// Works out the speed, regeneration and drain that follow from its command and status effects.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn refresh_rates(&mut self, rules: &Rules, side: Side, tick: u32) {
         let fighter = rules.fighter(side);
         if self.is_free() {
@@ -286,9 +302,18 @@ impl Body {
         limit: i32,
         multiplier: impl Fn(&StatusEffect) -> u32,
     ) -> i32 {
-        if self.status_bits == 0 {
-            return amount;
-        }
+        if self.status_bits == 0 { amount } else { self.scaled(rules, amount, limit, multiplier) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn scaled(
+        &self,
+        rules: &Rules,
+        amount: i32,
+        limit: i32,
+        multiplier: impl Fn(&StatusEffect) -> u32,
+    ) -> i32 {
         let present =
             (0..).zip(rules.statuses()).filter(|(index, _)| self.has_status(StatusId(*index)));
         present.fold(amount, |amount, (_, status)| permille_of(amount, multiplier(status), limit))

@@ -34,6 +34,7 @@ pub(crate) struct Arrival<'a> {
 }
 
 impl Body {
+    #[inline(always)]
     pub(crate) fn footing(&self, rules: &Rules, side: Side, tick: u32) -> Footing {
         let (fighter, most) = (rules.fighter(side), limits::SCALE_PERMILLE as i32);
         let doing = self.current_move().map(|id| (id, self.elapsed_ticks(tick)));
@@ -53,11 +54,27 @@ impl Body {
 }
 
 impl State {
-    /// Gives the ticks of hit-stop that this tick's contacts cause.
-    #[inline]
-    pub(crate) fn resolve_contacts(&mut self, rules: &Rules, events: &mut Events) -> u32 {
-        let swings =
-            [self.connecting_swing(rules, Side::Player), self.connecting_swing(rules, Side::Enemy)];
+    /// Takes each fighter's live swing, and gives the ticks of hit-stop that this tick's contacts cause.
+    #[inline(always)]
+    pub(crate) fn resolve_contacts(
+        &mut self,
+        rules: &Rules,
+        live: [Option<u8>; 2],
+        events: &mut Events,
+    ) -> u32 {
+        if live[0].is_some() | live[1].is_some() | self.has_projectiles() {
+            self.find_contacts(rules, live, events)
+        } else {
+            0
+        }
+    }
+
+    #[inline(never)]
+    fn find_contacts(&mut self, rules: &Rules, live: [Option<u8>; 2], events: &mut Events) -> u32 {
+        let swings = [
+            live[0].and_then(|index| self.connecting_swing(rules, Side::Player, index)),
+            live[1].and_then(|index| self.connecting_swing(rules, Side::Enemy, index)),
+        ];
         let projectile_arrives = self.has_projectiles() && self.fly_projectiles(rules);
         if swings.iter().any(Option::is_some) || projectile_arrives {
             self.resolve_arrivals(rules, swings, events)
@@ -66,7 +83,7 @@ impl State {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     fn resolve_arrivals(
         &mut self,
         rules: &Rules,
@@ -83,7 +100,9 @@ impl State {
                     parried[side as usize] = Some(arrival);
                 }
             }
-            self.resolve_projectiles(rules, side, footings, events);
+            if self.volleys[side as usize].count != 0 {
+                self.resolve_projectiles(rules, side, footings, events);
+            }
         }
         // Last, so that reeling from a parry never colours the other contacts of this tick.
         for arrival in parried.iter().flatten() {
@@ -125,15 +144,14 @@ impl State {
     }
 
     #[inline(always)]
-    fn connecting_swing(&self, rules: &Rules, side: Side) -> Option<StrikeId> {
+    fn connecting_swing(&self, rules: &Rules, side: Side, index: u8) -> Option<StrikeId> {
         let body = self.body(side);
         let move_id = body.current_move()?;
-        let index = rules.frame(side, move_id, body.elapsed_ticks(self.tick)).melee?;
         let strike = &rules.move_of(side, move_id).strikes[usize::from(index)];
         let Delivery::Melee { reach_um, half_arc } = strike.delivery else { return None };
-        let connects = body.strikes_spent & (1 << index) == 0
-            && self.offset(side).is_within(reach_um + rules.fighter(side.opponent()).radius_um)
-            && (self.relative_bearing(side) - strike.direction).magnitude() <= half_arc.0;
+        let connects =
+            self.offset(side).is_within(reach_um + rules.fighter(side.opponent()).radius_um)
+                && (self.relative_bearing(side) - strike.direction).magnitude() <= half_arc.0;
         connects.then_some(StrikeId { move_id, start_tick: body.since_tick, index })
     }
 
@@ -187,6 +205,7 @@ impl State {
         contact
     }
 
+    #[inline(never)]
     fn resolve_projectiles(
         &mut self,
         rules: &Rules,

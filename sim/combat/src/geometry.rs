@@ -111,6 +111,12 @@ impl Vector {
         self.length_squared() <= i64::from(limit_um).pow(2)
     }
 
+    /// Both parts as one word, which is zero only for [`ZERO`](Self::ZERO).
+    #[inline(always)]
+    pub(crate) fn bits(self) -> u64 {
+        u64::from(self.x as u32) | u64::from(self.y as u32) << 32
+    }
+
     /// The dot product, in µm².
     #[inline]
     pub fn dot(self, other: Self) -> i64 {

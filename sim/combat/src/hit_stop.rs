@@ -21,9 +21,9 @@ impl Body {
         ];
         let cooling = self.meter_ready_ticks.iter_mut().filter(|tick| **tick > now);
         let kept = self.kept.as_mut().map(|kept| &mut kept.last_tick);
-        let ticks_held =
+        let times =
             fixed.into_iter().chain(&mut self.status_gained_ticks).chain(cooling).chain(kept);
-        ticks_held.for_each(|tick| *tick = tick.saturating_add(ticks));
+        times.for_each(|tick| *tick = tick.saturating_add(ticks));
         self.stance.pause(now, ticks, self.stance_drain_milli_per_tick);
         let meters = self.build_ups.iter_mut().take(rules.statuses().len());
         for (id, meter) in (0..).map(StatusId).zip(meters) {

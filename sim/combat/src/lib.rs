@@ -24,6 +24,7 @@ mod body;
 mod boost;
 mod buffer;
 mod checks;
+mod coast;
 mod contact;
 mod event;
 mod fighter;
@@ -53,24 +54,16 @@ mod tick;
 mod timeline;
 mod volley;
 
-pub use crate::boost::Occasions;
-pub use crate::fighter::BuildUp;
-pub use crate::fighter::Stance;
-pub use crate::fighter::WakeUp;
-pub use crate::ids::MoveId;
-pub use crate::ids::Side;
-pub use crate::ids::StatusId;
-pub use crate::ids::StrikeId;
-pub use crate::moves::Hold;
-pub use crate::volley::Projectile;
 pub use body::{Activity, Body, Hindrance};
-pub use boost::Boost;
+pub use boost::{Boost, Occasions};
 pub use event::{Command, Contact, ControlLoss, Event, EventKind, Events};
-pub use fighter::{Fighter, StatusEffect};
+pub use fighter::{BuildUp, Fighter, Stance, StatusEffect, WakeUp};
 pub use geometry::{Angle, Vector};
+pub use ids::{MoveId, Side, StatusId, StrikeId};
 pub use moves::{
-    Cancel, Delivery, Hazard, Marker, Move, Role, RootMotion, Span, Strike, Tags, Threat,
+    Cancel, Delivery, Hazard, Hold, Marker, Move, Role, RootMotion, Span, Strike, Tags, Threat,
 };
 pub use rules::{Rules, RulesError};
 pub use state::State;
 pub use timeline::Stage;
+pub use volley::Projectile;

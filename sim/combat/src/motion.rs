@@ -1,5 +1,7 @@
 //! Bodies travelling, meeting the wall and each other, and turning.
 
+use core::hint::select_unpredictable;
+
 use crate::arithmetic::Divisor;
 use crate::{Angle, Body, Rules, Side, State, Vector, limits};
 
@@ -56,7 +58,7 @@ impl State {
     }
 
     #[inline(always)]
-    fn turn_to_bearing(&mut self, ticks: u32) {
+    pub(crate) fn turn_to_bearing(&mut self, ticks: u32) {
         for side in Side::BOTH {
             let target = self.bearing(side);
             let body = &mut self.bodies[side as usize];
@@ -65,22 +67,56 @@ impl State {
         }
     }
 
+    /// The same for bodies that are sure to keep up with the bearing, if they turn at all.
+    #[inline(always)]
+    fn face_each_other(&mut self) {
+        self.bearing = self.offset(Side::Player).direction();
+        for side in Side::BOTH {
+            let target = self.bearing(side);
+            let body = &mut self.bodies[side as usize];
+            body.facing = select_unpredictable(body.turn_per_tick == 0, body.facing, target);
+        }
+    }
+
+    /// Whether a tick would move neither body.
+    #[inline(always)]
+    pub(crate) fn stand_apart(&self, rules: &Rules) -> bool {
+        let [player, enemy] = [self.bodies[0].velocity, self.bodies[1].velocity];
+        player.bits() | enemy.bits() == 0 && !self.is_overlapping(rules)
+    }
+
     /// Moves and turns for `ticks` in which no velocity or turn rate changes.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn glide(&mut self, rules: &Rules, ticks: u32) {
         if self.has_projectiles() {
             self.volleys.iter_mut().for_each(|volley| volley.fly(ticks));
         }
-        let stands = |side: Side| self.body(side).velocity == Vector::ZERO;
-        if stands(Side::Player) & stands(Side::Enemy) & !self.is_overlapping(rules) {
+        if self.stand_apart(rules) {
             return self.turn_to_bearing(ticks);
         }
-        match self.clear_path(rules, ticks) {
-            Some(path) if self.turns_are_foreseen(&path, ticks) => {
-                [self.bodies[0].position, self.bodies[1].position] = path.ends;
-                self.turn_bodies(ticks);
-            }
-            _ => self.glide_by_ticks(rules, ticks),
+        if ticks == 1 {
+            self.move_bodies(rules);
+            return self.turn_bodies(1);
+        }
+        let Some(path) = self.clear_path(rules, ticks) else {
+            return self.glide_by_ticks(rules, ticks);
+        };
+        if self.keep_up(path.swept, path.nearest_squared, ticks) {
+            [self.bodies[0].position, self.bodies[1].position] = path.ends;
+            self.face_each_other();
+        } else {
+            self.glide_behind(rules, ticks, &path);
+        }
+    }
+
+    /// For a clear path on which a body may lag behind the bearing.
+    #[inline(never)]
+    fn glide_behind(&mut self, rules: &Rules, ticks: u32, path: &Path) {
+        if self.turns_are_foreseen(path, ticks) {
+            [self.bodies[0].position, self.bodies[1].position] = path.ends;
+            self.turn_bodies(ticks);
+        } else {
+            self.glide_by_ticks(rules, ticks);
         }
     }
 
@@ -147,7 +183,7 @@ impl State {
     }
 
     /// The bodies' path over these ticks, unless they would touch the wall or each other.
-    #[inline]
+    #[inline(always)]
     fn clear_path(&self, rules: &Rules, ticks: u32) -> Option<Path> {
         if ticks > LONGEST_STRIDE_TICKS {
             return None;
@@ -181,6 +217,25 @@ impl State {
         (path.drift == Vector::ZERO) | self.turn_surely(path.swept, path.nearest_squared, ticks)
     }
 
+    /// The usual case of [`turn_surely`](Self::turn_surely), in which each that turns catches up.
+    #[inline(always)]
+    fn keep_up(&self, swept: i64, nearest_squared: i64, ticks: u32) -> bool {
+        let outrun = i128::from(swept) * i128::from(ANGLE_PER_RADIAN * i64::from(ticks));
+        let spare = |side: Side| {
+            let stays = self.body(side).turn_per_tick == 0;
+            select_unpredictable(stays, i64::MAX, self.turn_to_spare(side, ticks))
+        };
+        let spare = spare(Side::Player).min(spare(Side::Enemy));
+        outrun <= i128::from(spare) * i128::from(nearest_squared)
+    }
+
+    /// How far a body could surely turn in these ticks, beyond the present bearing.
+    #[inline(always)]
+    fn turn_to_spare(&self, side: Side, ticks: u32) -> i64 {
+        (i64::from(self.body(side).turn_per_tick) - DIRECTION_ERROR) * i64::from(ticks)
+            - i64::from(self.relative_bearing(side).magnitude())
+    }
+
     /// For a bearing that turns by at most `swept / nearest_squared` radians a tick.
     #[inline]
     fn turn_surely(&self, swept: i64, nearest_squared: i64, ticks: u32) -> bool {
@@ -188,12 +243,11 @@ impl State {
         let is_sure = |side: Side| {
             let turn_per_tick = i64::from(self.body(side).turn_per_tick);
             let lag = i64::from(self.relative_bearing(side).magnitude());
-            let to_catch_up = (turn_per_tick - DIRECTION_ERROR) * i64::from(ticks) - lag;
             // To trail all the way, the bearing must neither come within reach nor cross its back.
             let to_trail = (lag - turn_per_tick * i64::from(ticks))
                 .min(i64::from(Angle::HALF.0) - lag)
                 - DIRECTION_ERROR;
-            let spare = to_catch_up.max(to_trail);
+            let spare = self.turn_to_spare(side, ticks).max(to_trail);
             (turn_per_tick == 0) | (outrun <= i128::from(spare) * i128::from(nearest_squared))
         };
         is_sure(Side::Player) & is_sure(Side::Enemy)

@@ -1,11 +1,11 @@
 //! The fixed data of a duel, checked once against the [`limits`].
 
-use crate::moves::is_metered;
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 use core::fmt;
 
 use crate::checks::{check_fighter, check_move, check_statuses};
 use crate::group::Room;
+use crate::moves::is_metered;
 use crate::timeline::{Frame, frames_of};
 use crate::{Fighter, Move, MoveId, Side, StatusEffect, Strike, StrikeId, limits};
 
@@ -15,17 +15,28 @@ pub struct Rules {
     arena_radius_um: i32,
     fighters: [Fighter; 2],
     statuses: Vec<StatusEffect>,
-    tables: [Vec<MoveTable>; 2],
+    tables: [MoveTables; 2],
     evasions: [Vec<MoveId>; 2],
     has_hit_stop: bool,
     room: Option<Arc<Room>>,
 }
 
-#[derive(Clone, Debug)]
-struct MoveTable {
+/// One fighter's moves, worked out. The arrays have a place for any id, so reading them takes no check.
+#[derive(Clone)]
+struct MoveTables {
+    /// Those of each move in turn.
     frames: Vec<Frame>,
-    /// Where the state keeps this move's cooldown and uses.
-    meter: Option<usize>,
+    first_frames: [u32; MOVE_IDS],
+    /// Where the state keeps each move's cooldown and uses.
+    meters: [Option<u8>; MOVE_IDS],
+}
+
+const MOVE_IDS: usize = 1 << u8::BITS;
+
+impl fmt::Debug for MoveTables {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("MoveTables").finish_non_exhaustive()
+    }
 }
 
 /// Data that the rules cannot play.
@@ -148,20 +159,25 @@ impl Rules {
 
     #[inline]
     pub(crate) fn frame(&self, side: Side, id: MoveId, elapsed: u32) -> Frame {
-        self.tables[side as usize][id.index()].frames[elapsed as usize]
+        debug_assert!(elapsed < self.move_of(side, id).total_ticks(), "a move ends on time");
+        let tables = &self.tables[side as usize];
+        tables.frames[(tables.first_frames[id.index()] + elapsed) as usize]
     }
 
     #[inline]
     pub(crate) fn meter(&self, side: Side, id: MoveId) -> Option<usize> {
-        self.tables[side as usize][id.index()].meter
+        self.tables[side as usize].meters[id.index()].map(usize::from)
     }
 }
 
-fn tables_of(fighter: &Fighter) -> Vec<MoveTable> {
+fn tables_of(fighter: &Fighter) -> MoveTables {
+    let mut tables =
+        MoveTables { frames: Vec::new(), first_frames: [0; MOVE_IDS], meters: [None; MOVE_IDS] };
     let mut meters = 0..;
-    let table = |definition| MoveTable {
-        frames: frames_of(definition),
-        meter: if is_metered(definition) { meters.next() } else { None },
-    };
-    fighter.moves.iter().map(table).collect()
+    for (place, definition) in fighter.moves.iter().enumerate() {
+        tables.first_frames[place] = tables.frames.len() as u32;
+        tables.frames.extend(frames_of(definition));
+        tables.meters[place] = if is_metered(definition) { meters.next() } else { None };
+    }
+    tables
 }

@@ -5,7 +5,7 @@ use crate::volley::Volley;
 use crate::{Activity, Angle, Body, Hindrance, MoveId, Projectile, Rules, Vector};
 
 /// All that a duel changes. It is plain data, so a copy is a point to rewind to.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct State {
     pub(crate) tick: u32,
     /// Hit-stop freezes the ticks before this one.
@@ -14,6 +14,14 @@ pub struct State {
     pub(crate) bearing: Angle,
     pub(crate) bodies: [Body; 2],
     pub(crate) volleys: [Volley; 2],
+}
+
+impl Clone for State {
+    /// Every field is `Copy`, so this is one copy of memory. A derived clone would make several.
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { ..*self }
+    }
 }
 
 impl State {

@@ -1,8 +1,9 @@
-//! Advancing time: one tick in full, or many quiet ones at once.
+//! Playing one tick in full.
 
-use crate::body::Effort;
-use crate::body::Holding;
-use crate::body::Recent;
+use core::hint::select_unpredictable;
+
+use crate::body::{Effort, Holding, Recent};
+use crate::timeline::Frame;
 use crate::{
     Activity, Angle, Command, EventKind, Events, MoveId, Occasions, Role, Rules, Side, State,
     StrikeId, Vector,
@@ -13,20 +14,43 @@ impl State {
     ///
     /// Panics if a command names a move that its fighter does not have.
     pub fn step(&mut self, rules: &Rules, commands: [Command; 2], events: &mut Events) {
-        events.clear();
         if self.is_frozen() {
+            events.clear();
             return self.stay_frozen(rules, commands, events);
         }
+        let obeys =
+            [self.bodies[0].has_to_obey(commands[0]), self.bodies[1].has_to_obey(commands[1])];
+        self.play_tick::<false>(rules, commands, obeys, events);
+    }
+
+    /// A tick that is not frozen. `obeys` is [`has_to_obey`](crate::Body::has_to_obey) of each fighter.
+    #[inline(always)]
+    pub(crate) fn play_tick<const TAKES_SHORTCUTS: bool>(
+        &mut self,
+        rules: &Rules,
+        commands: [Command; 2],
+        obeys: [bool; 2],
+        events: &mut Events,
+    ) {
+        events.clear();
         // Neither phase reads anything that it changes for the opponent, so order gives no edge.
         // The sides are written out: a loop shares its branches between them, which predict worse.
-        self.obey(rules, Side::Player, commands[0], events);
-        self.play_move(rules, Side::Player, events);
-        self.obey(rules, Side::Enemy, commands[1], events);
-        self.play_move(rules, Side::Enemy, events);
-        self.move_bodies(rules);
-        self.turn_bodies(1);
-        let hit_stop_ticks = self.resolve_contacts(rules, events);
-        self.pass_time(rules, 1);
+        if obeys[0] {
+            self.obey(rules, Side::Player, commands[0], events);
+        }
+        let player_swing = self.play_move(rules, Side::Player, events);
+        if obeys[1] {
+            self.obey(rules, Side::Enemy, commands[1], events);
+        }
+        let enemy_swing = self.play_move(rules, Side::Enemy, events);
+        if TAKES_SHORTCUTS && self.stand_apart(rules) {
+            self.turn_to_bearing(1);
+        } else {
+            self.move_bodies(rules);
+            self.turn_bodies(1);
+        }
+        let hit_stop_ticks = self.resolve_contacts(rules, [player_swing, enemy_swing], events);
+        self.pass_tick(rules);
         // Ending things now, not at the top of the next tick, lets whoever decides see who is free.
         self.end_tick(rules, Side::Player, events);
         self.end_tick(rules, Side::Enemy, events);
@@ -38,52 +62,7 @@ impl State {
         }
     }
 
-    /// Passes over the ticks before `until_tick` in which these commands would cause no event, and
-    /// stops before the first that might. The result is exactly that of [`step`](Self::step).
-    #[inline]
-    pub fn coast(&mut self, rules: &Rules, commands: [Command; 2], until_tick: u32) {
-        if self.is_frozen() {
-            if !commands.into_iter().any(Command::is_press) {
-                self.tick = until_tick.clamp(self.tick, self.frozen_until_tick);
-            }
-            return;
-        }
-        let ticks = until_tick
-            .saturating_sub(self.tick)
-            .min(self.quiet_ticks(rules, Side::Player, commands[0]))
-            .min(self.quiet_ticks(rules, Side::Enemy, commands[1]));
-        if ticks > 0 {
-            self.glide(rules, ticks);
-            self.pass_time(rules, ticks);
-        }
-    }
-
-    #[inline(always)]
-    fn quiet_ticks(&self, rules: &Rules, side: Side, command: Command) -> u32 {
-        let body = self.body(side);
-        let mut quiet = match body.activity {
-            _ if command.is_press() | body.kept.is_some() => return 0,
-            Activity::Free | Activity::Blocking if command != body.command => return 0,
-            Activity::Free | Activity::Blocking | Activity::Dead => u32::MAX,
-            Activity::Blockstun | Activity::Stunned(_) => body.free_tick - self.tick - 1,
-            Activity::Move(_) if body.is_holding() => body.resume_tick - self.tick,
-            Activity::Move(id) => {
-                let frame = rules.frame(side, id, self.tick - body.zero_tick);
-                let live = frame.melee.filter(|index| body.strikes_spent & (1 << index) == 0);
-                let harmless = live
-                    .map_or(u32::MAX, |index| self.ticks_clear_of_swing(rules, side, id, index));
-                harmless.min(frame.quiet_ticks.into())
-            }
-        };
-        if body.status_bits != 0 {
-            quiet = quiet.min(self.ticks_to_status_change(rules, side) - 1);
-        }
-        if !self.projectiles(side).is_empty() {
-            quiet = quiet.min(self.ticks_clear_of_projectiles(rules, side));
-        }
-        quiet
-    }
-
+    /// For a fighter that [has to](crate::Body::has_to_obey).
     #[inline(always)]
     pub(crate) fn obey(
         &mut self,
@@ -92,21 +71,27 @@ impl State {
         command: Command,
         events: &mut Events,
     ) {
-        // A body never holds a press, so this is the usual case of a command that is being obeyed.
-        if (self.body(side).command != command) | self.body(side).kept.is_some() {
-            self.obey_anew(rules, side, command, events);
+        if command.is_press() | self.body(side).kept.is_some() {
+            self.obey_press(rules, side, command, events);
+        } else {
+            self.obey_held(rules, side, command, events);
         }
     }
 
-    fn obey_anew(&mut self, rules: &Rules, side: Side, command: Command, events: &mut Events) {
+    #[inline(never)]
+    fn obey_press(&mut self, rules: &Rules, side: Side, command: Command, events: &mut Events) {
         if let Some((id, press)) = self.press_to_start(rules, side, command, events) {
-            return self.start_move(rules, side, id, press, events);
+            self.start_move(rules, side, id, press, events);
+        } else if self.body(side).is_free() {
+            self.obey_held(rules, side, command.held(), events);
         }
+    }
+
+    /// For a fighter that is free.
+    #[inline(never)]
+    fn obey_held(&mut self, rules: &Rules, side: Side, command: Command, events: &mut Events) {
         let body = &mut self.bodies[side as usize];
-        if !body.is_free() {
-            return;
-        }
-        body.command = command.held();
+        body.command = command;
         let blocks = command == Command::Block && rules.fighter(side).can_block();
         if blocks != (body.activity == Activity::Blocking) {
             body.activity = if blocks { Activity::Blocking } else { Activity::Free };
@@ -200,37 +185,56 @@ impl State {
         body.refresh_rates(rules, side, self.tick);
     }
 
+    /// Gives the place of its melee strike that is live on this tick and has yet to connect.
     #[inline(always)]
-    pub(crate) fn play_move(&mut self, rules: &Rules, side: Side, events: &mut Events) {
+    pub(crate) fn play_move(
+        &mut self,
+        rules: &Rules,
+        side: Side,
+        events: &mut Events,
+    ) -> Option<u8> {
         let body = self.body(side);
-        if let Activity::Move(id) = body.activity
-            && rules.frame(side, id, body.elapsed_ticks(self.tick)).is_beat
-        {
-            self.play_beat(rules, side, id, events);
+        let id = body.current_move()?;
+        let frame = rules.frame(side, id, body.elapsed_ticks(self.tick));
+        if frame.is_beat() {
+            self.play_beat(rules, side, id, frame, events);
         }
+        frame.live_swing(self.body(side).strikes_spent)
     }
 
-    fn play_beat(&mut self, rules: &Rules, side: Side, id: MoveId, events: &mut Events) {
+    #[inline(always)]
+    fn play_beat(
+        &mut self,
+        rules: &Rules,
+        side: Side,
+        id: MoveId,
+        frame: Frame,
+        events: &mut Events,
+    ) {
         let (tick, definition) = (self.tick, rules.move_of(side, id));
         let body = &mut self.bodies[side as usize];
         if body.is_holding() {
             return self.keep_holding(rules, side, id, events);
         }
-        let (start_tick, elapsed) = (body.since_tick, tick - body.zero_tick);
-
+        let elapsed = tick - body.zero_tick;
+        body.turn_per_tick = frame.turn_per_tick;
+        if frame.changes_pace {
+            body.change_pace(definition, elapsed);
+        }
         if elapsed == definition.cue_tick {
             events.push(tick, side, EventKind::Cue(id));
         }
-        let is_tracking =
-            (definition.tracking_from_tick..definition.tracking_ticks).contains(&elapsed);
-        body.turn_per_tick = if is_tracking { definition.tracking_per_tick.0 } else { 0 };
-        for motion in &definition.motion {
-            if elapsed == motion.span.start {
-                body.travel(motion);
-            } else if elapsed == motion.span.end {
-                body.velocity = Vector::ZERO;
-            }
+        if frame.has_effects {
+            self.play_effects(rules, side, id, events);
         }
+    }
+
+    /// Markers, holds, healing, status effects and launches.
+    #[inline(never)]
+    fn play_effects(&mut self, rules: &Rules, side: Side, id: MoveId, events: &mut Events) {
+        let (tick, definition) = (self.tick, rules.move_of(side, id));
+        let body = &mut self.bodies[side as usize];
+        let (start_tick, elapsed) = (body.since_tick, tick - body.zero_tick);
         for (index, _) in
             (0..).zip(&definition.markers).filter(|(_, marker)| marker.tick == elapsed)
         {
@@ -262,13 +266,26 @@ impl State {
     }
 
     #[inline(always)]
-    fn pass_time(&mut self, rules: &Rules, ticks: u32) {
+    pub(crate) fn pass_time(&mut self, rules: &Rules, ticks: u32) {
         let later = self.tick + ticks;
         for side in Side::BOTH {
             let body = &mut self.bodies[side as usize];
             body.stamina_milli = body.stamina_milli_at(rules.fighter(side), self.tick, later);
         }
         self.tick = later;
+    }
+
+    /// The same for one tick, which takes no multiplying.
+    #[inline(always)]
+    fn pass_tick(&mut self, rules: &Rules) {
+        for side in Side::BOTH {
+            let body = &mut self.bodies[side as usize];
+            let is_rested = self.tick >= body.stamina_regen_tick;
+            let regained = select_unpredictable(is_rested, body.stamina_regen_milli_per_tick, 0);
+            body.stamina_milli =
+                (body.stamina_milli + regained).min(rules.fighter(side).stamina_milli);
+        }
+        self.tick += 1;
     }
 
     #[inline(always)]

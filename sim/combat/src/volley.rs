@@ -1,16 +1,7 @@
 //! Strikes that have left their attacker: projectiles in flight, and hazards on the ground.
 
-use crate::Angle;
-use crate::Delivery;
-use crate::EventKind;
-use crate::Events;
-use crate::Rules;
-use crate::Side;
-use crate::Strike;
-use crate::StrikeId;
-use crate::Vector;
 use crate::body::Effort;
-use crate::limits;
+use crate::{Angle, Delivery, EventKind, Events, Rules, Side, Strike, StrikeId, Vector, limits};
 
 /// A strike on its way, or a hazard, which has no velocity.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -81,7 +72,7 @@ impl Projectile {
 }
 
 /// One fighter's projectiles, oldest first.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Volley {
     pub count: usize,
     slots: [Projectile; limits::PROJECTILES],

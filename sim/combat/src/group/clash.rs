@@ -81,7 +81,7 @@ impl Melee {
         let Some(move_id) = member.body.current_move() else { return };
         let rules = roster.duel(seat, seat);
         let frame = rules.frame(Side::Enemy, move_id, member.body.elapsed_ticks(self.tick));
-        let Some(index) = frame.melee else { return };
+        let Some(index) = frame.live_swing(0) else { return };
         let id = StrikeId { move_id, start_tick: member.body.since_tick, index };
         let strike = rules.strike_of(Side::Enemy, id);
         let Delivery::Melee { reach_um, half_arc } = strike.delivery else { return };

@@ -307,15 +307,10 @@ impl Melee {
     fn obey(&mut self, roster: &Roster, seat: usize, events: &mut MeleeEvents) {
         let (tick, member) = (self.tick, &mut self.members[seat]);
         let (command, body) = (member.command, &member.body);
-        let is_due = command.is_press()
-            || body.kept.is_some()
-            || match body.activity {
-                Activity::Move(id) => {
-                    roster.duel(seat, seat).frame(Side::Enemy, id, body.elapsed_ticks(tick)).is_beat
-                }
-                _ => body.is_free() && command != body.command,
-            };
-        if !is_due {
+        let obeys = body.has_to_obey(command);
+        let is_on_a_beat =
+            |id| roster.duel(seat, seat).frame(Side::Enemy, id, body.elapsed_ticks(tick)).is_beat();
+        if !obeys && !body.current_move().is_some_and(is_on_a_beat) {
             return;
         }
         member.command = command.held();
@@ -325,7 +320,9 @@ impl Melee {
             if duel.is_frozen() {
                 duel.stay_frozen(rules, [Command::Stand, command], events);
             } else {
-                duel.obey(rules, Side::Enemy, command, events);
+                if obeys {
+                    duel.obey(rules, Side::Enemy, command, events);
+                }
                 duel.play_move(rules, Side::Enemy, events);
             }
         });

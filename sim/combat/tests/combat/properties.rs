@@ -56,6 +56,29 @@ proptest! {
     }
 
     #[test]
+    fn the_loops_shortcuts_equal_stepping(duel in any_duel(), steers in [proptest::bool::ANY; 2]) {
+        let (rules, mut quick) = duel.begin();
+        let (mut plain, mut events, mut expected) = (quick.clone(), Events::new(), Events::new());
+        for &(mut commands, ticks) in &duel.orders {
+            let end_tick = quick.tick() + ticks;
+            while quick.tick() < end_tick {
+                for side in Side::BOTH.into_iter().filter(|&side| steers[side as usize]) {
+                    quick.steer(&rules, side, commands[side as usize]);
+                }
+                let has_stepped = quick.coast_and_step(&rules, commands, end_tick, &mut events);
+                prop_assert!(quick.tick() == end_tick || (has_stepped && quick.tick() < end_tick));
+                while plain.tick() < quick.tick() {
+                    plain.step(&rules, commands, &mut expected);
+                    commands = commands.map(Command::held);
+                    let is_reported = has_stepped && plain.tick() == quick.tick();
+                    prop_assert_eq!(&*expected, if is_reported { &*events } else { &[] });
+                }
+                prop_assert_eq!(&quick, &plain);
+            }
+        }
+    }
+
+    #[test]
     fn hit_stop_adds_frozen_ticks_and_changes_nothing_else(duel in duel(Scale::Everyday)) {
         let ((rules, mut state), (plain_rules, mut plain)) = (duel.begin(), duel.clone().without_hit_stop().begin());
         let (mut events, mut plain_events) = (Events::new(), Events::new());

@@ -30,11 +30,7 @@ impl Case<'_> {
     pub(super) fn play_as_it_was(&self, state: &mut State, until_tick: u32, events: &mut Events) {
         while state.tick() < until_tick {
             let (commands, change_tick) = self.history.commands_on(state.tick());
-            let stop_tick = until_tick.min(change_tick);
-            state.coast(self.rules, commands, stop_tick);
-            if state.tick() < stop_tick {
-                state.step(self.rules, commands, events);
-            }
+            state.coast_and_step(self.rules, commands, until_tick.min(change_tick), events);
         }
     }
 
@@ -109,10 +105,7 @@ impl Case<'_> {
         while state.tick() < until_tick {
             let (recorded, change_tick) = self.history.commands_on(state.tick());
             let commands = [command, recorded[Side::Enemy as usize]];
-            let stop_tick = until_tick.min(change_tick);
-            state.coast(self.rules, commands, stop_tick);
-            if state.tick() < stop_tick {
-                state.step(self.rules, commands, events);
+            if state.coast_and_step(self.rules, commands, until_tick.min(change_tick), events) {
                 command = command.held();
                 if let Some(found) = stop(state, events) {
                     return Some(found);
