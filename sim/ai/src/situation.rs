@@ -1,16 +1,9 @@
 //! Applying the guard's rules to a move.
 
-use crate::guard::Guard;
-use crate::guard::Rule;
-use crate::guard::RuleSet;
+use sparring_combat::{Activity, Move, MoveId, Rules, Side, State, Threat};
+
+use crate::guard::{Guard, Rule, RuleSet};
 use crate::memory::Memory;
-use sparring_combat::Activity;
-use sparring_combat::Move;
-use sparring_combat::MoveId;
-use sparring_combat::Rules;
-use sparring_combat::Side;
-use sparring_combat::State;
-use sparring_combat::Threat;
 
 /// What the guard judges by.
 pub(crate) struct Situation<'a> {

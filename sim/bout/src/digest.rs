@@ -14,7 +14,7 @@ use crate::{Bout, Observer};
 /// An observer that fingerprints a duel. Two duels with one digest had the same events and end.
 #[derive(Clone, Debug)]
 pub struct Digest {
-    pub(crate) keys: Arc<MoveKeys>,
+    keys: Arc<MoveKeys>,
     hash: Hash,
 }
 

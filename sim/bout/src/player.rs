@@ -37,7 +37,7 @@ impl Player<'_> {
     }
 
     /// The command for the state's next tick, or none while the caller has yet to give it.
-    #[inline]
+    #[inline(always)]
     pub fn act(&mut self, rules: &Rules, state: &State) -> Option<Command> {
         match self {
             Self::Classic(bot) => Some(bot.act(state)),
@@ -47,7 +47,7 @@ impl Player<'_> {
     }
 
     /// Takes in the state and events after a step.
-    #[inline]
+    #[inline(always)]
     pub fn notice(&mut self, rules: &Rules, state: &State, events: &[Event]) {
         match self {
             Self::Classic(bot) => bot.notice(state, events),

@@ -10,7 +10,7 @@ mod plan;
 mod profile;
 mod traits;
 
-use sparring_combat::{Command, Event, Rules, Side, State};
+use sparring_combat::{Command, Event, EventKind, Rules, Side, State};
 
 use crate::Dice;
 use perception::{Perception, Sight};
@@ -101,13 +101,16 @@ impl<'a> Bot<'a> {
     }
 
     /// Takes in the state and events after a [`step`](State::step), with or without events.
-    #[inline]
+    #[inline(always)]
     pub fn notice(&mut self, state: &State, events: &[Event]) {
         self.perception.follow(state);
         for event in events {
-            if event.side == Side::Enemy {
+            let loses_control = matches!(event.kind, EventKind::ControlLost(_));
+            if event.side == Side::Enemy
+                && (loses_control || matches!(event.kind, EventKind::Cue(_)))
+            {
                 self.perception.glimpse(event, state, self.rules, self.profile);
-            } else if matches!(event.kind, sparring_combat::EventKind::ControlLost(_)) {
+            } else if loses_control {
                 (self.think_tick, self.pressing_until_tick) =
                     (state.body(Side::Player).free_tick, 0);
             }

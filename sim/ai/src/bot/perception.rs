@@ -77,7 +77,7 @@ impl Perception {
     }
 
     /// Sends what the enemy just did on its way to the bot.
-    #[inline]
+    #[inline(never)]
     pub fn glimpse(&mut self, event: &Event, state: &State, rules: &Rules, profile: &Profile) {
         let sight = match event.kind {
             EventKind::Cue(id) if rules.move_of(Side::Enemy, id).is_attack() => {

@@ -12,6 +12,7 @@ use crate::policy::{Action, Policy};
 use crate::senses::Senses;
 
 impl Enemy<'_> {
+    #[inline(never)]
     pub(super) fn choose_by_weight(&mut self, place: usize, state: &State) -> Progress {
         let (table, notebook) = (&self.mind.behaviour.tables[place], &mut self.notebook);
         let weights = &mut self.weights[..table.acts.len()];
@@ -62,6 +63,7 @@ impl Enemy<'_> {
         self.run_pick(act, seen_action_tick, state.tick())
     }
 
+    #[inline(never)]
     pub(super) fn choose_by_score(&mut self, utility: &Utility, state: &State) -> Progress {
         let (mut senses, notebook) = (self.mind.senses(state), &mut self.notebook);
         let (mut best, mut best_score) = (None, 0.0);

@@ -6,7 +6,7 @@ use super::notebook::Chooser;
 use super::outcome::{Outcome, Progress};
 use super::stack::Lineage;
 use super::{Enemy, Origin, Record};
-use crate::behaviour::{Attack, Duration, Goal, Heading, Note, Step, Travel};
+use crate::behaviour::{Attack, Branch, Duration, Goal, Heading, Note, Step, Travel};
 use crate::script::{Hook, Reply, ScriptError, Scripts};
 use crate::senses::{distance_um, room_um};
 
@@ -16,7 +16,9 @@ const PARTS_OF_A_TICK: u32 = 16;
 const CORNERED_UM: f64 = 100_000.0;
 
 impl Enemy<'_> {
-    #[inline]
+    /// The goals that read the state are calls that are not inlined. Or the compiler does their sums
+    /// ahead of the loop that calls this, whichever goal is on top.
+    #[inline(always)]
     pub(super) fn update_goal(
         &mut self,
         state: &State,
@@ -24,10 +26,9 @@ impl Enemy<'_> {
     ) -> Result<Progress, ScriptError> {
         let behaviour = self.mind.behaviour;
         let top = self.stack.top();
-        let (goal, lineage) = (top.step.goal, top.lineage);
         let is_activation = std::mem::take(&mut top.needs_activation);
         self.work.goal_activations += u64::from(is_activation);
-        Ok(match goal {
+        Ok(match top.step.goal {
             Goal::Attack(attack) => self.attack(attack, state),
             Goal::Travel(travel) => self.when_free(state, |enemy| enemy.travel(travel, state)),
             Goal::Turn(within) => self.when_free(state, |enemy| enemy.turn(within, state)),
@@ -38,7 +39,7 @@ impl Enemy<'_> {
                 self.when_free(state, |enemy| enemy.hold(Command::Block, duration, state))
             }
             Goal::Act(place) => {
-                let act = &behaviour.acts[place];
+                let (act, lineage) = (&behaviour.acts[place], top.lineage);
                 let origin = if let Origin::Phase(_) = lineage.origin {
                     Origin::Act(place)
                 } else {
@@ -49,26 +50,19 @@ impl Enemy<'_> {
                     Lineage { origin, waives: lineage.waives.union(act.waives), ..lineage },
                 )
             }
-            Goal::Sequence(list) => self.arrange(&behaviour.lists[list], lineage),
+            Goal::Sequence(list) => {
+                let lineage = top.lineage;
+                self.arrange(&behaviour.lists[list], lineage)
+            }
             Goal::FirstSuccess(list) => {
-                let top = self.stack.top();
+                let lineage = top.lineage;
                 (top.shares_failure, top.progress) = (false, top.progress + 1);
                 match behaviour.lists[list].get(top.progress - 1) {
                     Some(&step) => self.arrange(&[step], lineage),
                     None => self.give_up(),
                 }
             }
-            Goal::Branch(place) => {
-                let (branch, mut senses) = (&behaviour.branches[place], self.mind.senses(state));
-                let steps = if self.notebook.holds(&branch.condition, &mut senses) {
-                    &branch.then
-                } else {
-                    &branch.otherwise
-                };
-                self.notebook.close(Chooser::Branch, None);
-                let lineage = lineage.seeing(senses.seen_action_tick);
-                self.arrange(steps, lineage)
-            }
+            Goal::Branch(place) => self.branch(&behaviour.branches[place], state),
             Goal::Weighted(table) => self.choose_by_weight(table, state),
             Goal::Utility(utility) => self.choose_by_score(&behaviour.utilities[utility], state),
             Goal::Policy(policy) => self.when_free(state, |enemy| enemy.ask(policy, state)),
@@ -80,7 +74,16 @@ impl Enemy<'_> {
         })
     }
 
-    #[inline]
+    #[inline(never)]
+    fn branch(&mut self, branch: &Branch, state: &State) -> Progress {
+        let mut senses = self.mind.senses(state);
+        let holds = self.notebook.holds(&branch.condition, &mut senses);
+        self.notebook.close(Chooser::Branch, None);
+        let lineage = self.stack.top().lineage.seeing(senses.seen_action_tick);
+        self.arrange(if holds { &branch.then } else { &branch.otherwise }, lineage)
+    }
+
+    #[inline(always)]
     fn arrange(&mut self, steps: &[Step], lineage: Lineage) -> Progress {
         if steps.is_empty() {
             Progress::Passed
@@ -125,21 +128,22 @@ impl Enemy<'_> {
         if body.is_free() { update(self) } else { Progress::Until(body.free_tick) }
     }
 
-    #[inline]
+    #[inline(never)]
     fn attack(&mut self, attack: Attack, state: &State) -> Progress {
-        let (tick, top) = (state.tick(), *self.stack.top());
+        let (tick, top) = (state.tick(), &*self.stack.top());
+        let (start_tick, end_tick, lineage) = (top.start_tick, top.end_tick, top.lineage);
         self.command = Command::Stand;
-        if self.stagger_tick.is_some_and(|stagger_tick| stagger_tick >= top.start_tick) {
+        if self.stagger_tick.is_some_and(|stagger_tick| stagger_tick >= start_tick) {
             return Progress::Done(Outcome::Failure);
         }
-        let handover_tick = match top.end_tick {
+        let handover_tick = match end_tick {
             Some(planned_tick) => self.put_off(attack, planned_tick, state),
             None => {
                 let opening_tick = state.opening_tick(self.mind.rules, Side::Enemy, attack.move_id);
                 if tick < opening_tick {
                     return Progress::Until(opening_tick);
                 }
-                let Lineage { origin, waives, seen_action_tick } = top.lineage;
+                let Lineage { origin, waives, seen_action_tick } = lineage;
                 let veto = self.mind.senses(state).situation().veto(attack.move_id, tick, waives);
                 self.records.push(Record::Attempt {
                     move_id: attack.move_id,
@@ -230,6 +234,7 @@ impl Enemy<'_> {
         }
     }
 
+    #[inline(never)]
     fn turn(&mut self, within: Angle, state: &State) -> Progress {
         self.command = Command::Stand;
         let rate = self.mind.rules.fighter(Side::Enemy).turn_per_tick.0.max(1);
@@ -241,7 +246,7 @@ impl Enemy<'_> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn travel(&mut self, travel: Travel, state: &State) -> Progress {
         let (tick, rules) = (state.tick(), self.mind.rules);
         let end_tick = travel.duration.map_or(u32::MAX, |duration| self.end_tick(duration, tick));
@@ -294,6 +299,7 @@ impl Enemy<'_> {
         })
     }
 
+    #[inline(never)]
     fn take_note(&mut self, note: &Note, state: &State) {
         match note {
             Note::Number(cell, expression) => {
@@ -309,6 +315,7 @@ impl Enemy<'_> {
         }
     }
 
+    #[inline(never)]
     fn run_script(
         &mut self,
         script: usize,

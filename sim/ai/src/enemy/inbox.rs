@@ -53,12 +53,14 @@ impl Inbox {
     }
 
     /// Whether the event raised an interrupt.
-    #[inline]
+    #[inline(always)]
     pub fn hear(&mut self, rules: &Rules, event: &Event) -> bool {
-        self.is_listening
-            && interrupt_of(rules, event)
-                .map(|interrupt| self.raise(interrupt, event.tick))
-                .is_some()
+        self.is_listening && self.listen_to(rules, event)
+    }
+
+    #[inline(never)]
+    fn listen_to(&mut self, rules: &Rules, event: &Event) -> bool {
+        interrupt_of(rules, event).map(|interrupt| self.raise(interrupt, event.tick)).is_some()
     }
 
     pub(super) fn raise(&mut self, interrupt: Interrupt, tick: u32) {

@@ -21,6 +21,11 @@ impl Enemy<'_> {
         if self.inbox.raised.is_empty() && self.inbox.delayed.is_empty() {
             return Ok(());
         }
+        self.empty_inbox(state, scripts)
+    }
+
+    #[inline(never)]
+    fn empty_inbox(&mut self, state: &State, scripts: &mut dyn Scripts) -> Result<(), ScriptError> {
         while let Some(place) =
             self.inbox.delayed.iter().position(|response| response.due_tick <= state.tick())
         {

@@ -159,7 +159,7 @@ impl<'a> Enemy<'a> {
     }
 
     /// Takes in the events of a tick.
-    #[inline]
+    #[inline(always)]
     pub fn notice(&mut self, events: &[Event]) {
         for event in events {
             let memory = &mut self.mind.memory;
@@ -178,11 +178,8 @@ impl<'a> Enemy<'a> {
                 (Side::Enemy, EventKind::ControlLost(_)) => {
                     self.stagger_tick = Some(event.tick);
                     (self.goal_tick, self.wake_tick) = (0, 0);
-                    // The attack goal left before this tick was played, so its heir fails for it.
-                    if self.handover_tick == self.stagger_tick
-                        && self.stack.frames().last().is_some_and(|top| !top.has_started())
-                    {
-                        self.finish_top(Outcome::Failure, event.tick);
+                    if self.handover_tick == self.stagger_tick {
+                        self.fail_heir(event.tick);
                     }
                 }
                 _ => {}
@@ -190,6 +187,14 @@ impl<'a> Enemy<'a> {
             if self.inbox.hear(self.mind.rules, event) {
                 self.wake_tick = 0;
             }
+        }
+    }
+
+    /// The attack goal left before the tick of a stagger was played, so its heir fails for it.
+    #[cold]
+    fn fail_heir(&mut self, tick: u32) {
+        if self.stack.frames().last().is_some_and(|top| !top.has_started()) {
+            self.finish_top(Outcome::Failure, tick);
         }
     }
 
@@ -288,8 +293,21 @@ impl<'a> Enemy<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn terminate_scripts(
+        &mut self,
+        state: &State,
+        scripts: &mut dyn Scripts,
+    ) -> Result<(), ScriptError> {
+        if self.stack.ended_scripts.is_empty() {
+            Ok(())
+        } else {
+            self.terminate_each(state, scripts)
+        }
+    }
+
+    #[inline(never)]
+    fn terminate_each(
         &mut self,
         state: &State,
         scripts: &mut dyn Scripts,

@@ -48,6 +48,7 @@ impl Enemy<'_> {
     }
 
     /// The phase with the highest score, if that beats the present one's by its hysteresis.
+    #[inline(never)]
     fn challenger(&mut self, state: &State) -> Option<usize> {
         let (phases, present) = (&self.mind.behaviour.phases, self.mind.memory.phase);
         let (mut senses, notebook) = (self.mind.senses(state), &mut self.notebook);

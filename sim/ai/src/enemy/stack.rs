@@ -104,7 +104,7 @@ impl Stack {
     }
 
     /// Puts goals over the top one, to run in order. False, with no change, if they don't fit.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, steps: &[Step], lineage: Lineage, is_interjected: bool) -> bool {
         let (depth, deadline_tick) =
             self.frames.last().map_or((0, u32::MAX), |top| (top.depth + 1, top.deadline_tick));
@@ -167,14 +167,15 @@ impl Stack {
 
     #[inline]
     fn pop(&mut self, outcome: Outcome) -> (u8, bool) {
-        let frame = *self.top();
-        self.frames.pop();
-        if let Goal::Script(script) = frame.step.goal
-            && frame.has_started()
+        let top = self.frames.last().expect("a goal is running");
+        let (depth, is_interjected) = (top.depth, top.is_interjected);
+        if let Goal::Script(script) = top.step.goal
+            && top.has_started()
         {
             self.ended_scripts.push((script, outcome));
         }
-        (frame.depth, frame.is_interjected)
+        self.frames.truncate(self.frames.len() - 1);
+        (depth, is_interjected)
     }
 
     #[inline]

@@ -61,6 +61,8 @@ pub(crate) struct Eyes {
     next_arrival: f64,
     alarm_tick: u32,
     trail: [Footprint; TRAIL_LENGTH],
+    /// When each of those can be seen.
+    seen_at: [f64; TRAIL_LENGTH],
     newest: usize,
     /// When the enemy's last move started, by the duel's ticks.
     start_tick: u32,
@@ -82,7 +84,7 @@ pub(crate) struct Scene<'a> {
 }
 
 impl Eyes {
-    pub fn new(state: &State, luck: Luck) -> Self {
+    pub fn new(character: &Character, state: &State, luck: Luck) -> Self {
         Self {
             clock: FightClock::default(),
             is_blind: false,
@@ -92,6 +94,7 @@ impl Eyes {
             next_arrival: f64::INFINITY,
             alarm_tick: u32::MAX,
             trail: [footprint(state, state.tick()); TRAIL_LENGTH],
+            seen_at: [seen_at(character, state.tick()); TRAIL_LENGTH],
             newest: 0,
             start_tick: 0,
             shown: None,
@@ -127,6 +130,7 @@ impl Eyes {
     pub fn keep_time_with(&mut self, other: &Self) {
         self.clock = other.clock.clone();
         self.trail.iter_mut().for_each(|it| it.tick = 0);
+        self.seen_at.fill(f64::NEG_INFINITY);
     }
 
     /// The enemy has come into view, and with it any windup that was hidden.
@@ -145,7 +149,7 @@ impl Eyes {
     }
 
     /// Notes the enemy's pose if its course or its guard has changed.
-    #[inline]
+    #[inline(always)]
     pub fn follow(&mut self, character: &Character, state: &State) {
         let (enemy, last) = (state.body(Side::Enemy), &self.trail[self.newest]);
         if enemy.velocity != last.velocity || enemy.is_blocking() != last.is_blocking {
@@ -163,10 +167,11 @@ impl Eyes {
             self.newest = (self.newest + 1) % TRAIL_LENGTH;
         }
         self.trail[self.newest] = footprint(state, tick);
+        self.seen_at[self.newest] = seen_at(character, tick);
     }
 
     /// Looks at the enemy, and gives what was seen of it one reaction time ago, carried on to now.
-    #[inline]
+    #[inline(always)]
     pub fn glimpse(&mut self, character: &Character, state: &State) -> Glimpse {
         self.note_pose(character, state);
         let now = character.seconds(self.trail[self.newest].tick);
@@ -180,11 +185,9 @@ impl Eyes {
 
     #[inline(always)]
     fn carried_to(&self, character: &Character, now: f64) -> Glimpse {
-        let mut newest_first = (0..TRAIL_LENGTH)
-            .map(|age| &self.trail[(self.newest + TRAIL_LENGTH - age) % TRAIL_LENGTH]);
-        let seen = newest_first
-            .find(|it| it.tick == 0 || character.seconds(it.tick) + character.lag <= now)
-            .unwrap_or(&self.trail[(self.newest + 1) % TRAIL_LENGTH]);
+        // Counted, since a search would end at a branch that is seldom predicted.
+        let unseen = self.seen_at.iter().filter(|&&at| at > now).count().min(TRAIL_LENGTH - 1);
+        let seen = &self.trail[(self.newest + TRAIL_LENGTH - unseen) % TRAIL_LENGTH];
         let velocity = Point::of(seen.velocity) * character.tick_hz;
         // A person allows for only half of their own lag, since the enemy may have stopped since.
         let carry =
@@ -216,7 +219,7 @@ impl Eyes {
                     self.see_hazard(scene, id, event.kind, tick);
                 }
                 (Side::Enemy, EventKind::ControlRegained) => {
-                    self.send_quietly(scene, self.clock.own_tick(event.tick), SightKind::Recovered);
+                    self.send_rarely(scene, self.clock.own_tick(event.tick), SightKind::Recovered);
                 }
                 (Side::Enemy, EventKind::Struck { strike, contact, damage_milli }) => {
                     was_parried |= self.feel_blow(scene, tick, strike, contact, damage_milli);
@@ -227,7 +230,7 @@ impl Eyes {
                 }
                 (Side::Player, EventKind::StatusPulse(_, damage_milli)) => {
                     let damage = points(damage_milli);
-                    self.send_quietly(scene, tick, SightKind::Ached { damage });
+                    self.send_rarely(scene, tick, SightKind::Ached { damage });
                 }
                 (Side::Player, EventKind::HitStop(ticks)) => hit_stop = Some(ticks),
                 _ => {}
@@ -248,7 +251,7 @@ impl Eyes {
                 luck: self.luck.of(Purpose::Stagger).nth(self.staggers),
             };
             // The player is watching for the result of its own blow, so this takes no choice.
-            self.send_quietly(scene, tick, SightKind::Staggered(stagger));
+            self.send_rarely(scene, tick, SightKind::Staggered(stagger));
         }
         if let Some(ticks) = hit_stop {
             self.see_through_hit_stop(scene, ticks);
@@ -422,12 +425,18 @@ impl Eyes {
         }
     }
 
-    #[inline]
+    #[inline(never)]
+    fn send_rarely(&mut self, scene: &Scene<'_>, tick: u32, kind: SightKind) {
+        self.send_quietly(scene, tick, kind);
+    }
+
+    #[inline(always)]
     fn send_quietly(&mut self, scene: &Scene<'_>, tick: u32, kind: SightKind) {
         self.send(scene, tick, scene.character.lag, kind);
     }
 
-    #[inline]
+    /// Inlined, so that the sight is written once, in its place.
+    #[inline(always)]
     fn send(&mut self, scene: &Scene<'_>, tick: u32, delay: f64, kind: SightKind) {
         let (character, enemy) = (scene.character, scene.state.body(Side::Enemy));
         let happened_at = character.seconds(tick);
@@ -456,13 +465,17 @@ impl Eyes {
     }
 
     /// Hands over the sights that have arrived by this tick, oldest first.
-    #[inline]
-    pub fn deliver(&mut self, character: &Character, tick: u32, mut take_in: impl FnMut(&Sight)) {
+    #[inline(always)]
+    pub fn deliver(&mut self, character: &Character, tick: u32, take_in: impl FnMut(&Sight)) {
         // The same test as `tick_from(time) <= tick`, without a conversion for each sight.
         let by = (f64::from(tick) + 1e-6) * character.tick_seconds;
-        if self.next_arrival > by {
-            return;
+        if self.next_arrival <= by {
+            self.deliver_by(character, by, take_in);
         }
+    }
+
+    #[inline(never)]
+    fn deliver_by(&mut self, character: &Character, by: f64, mut take_in: impl FnMut(&Sight)) {
         let (mut next_arrival, mut alarm) = (f64::INFINITY, f64::INFINITY);
         self.pending.retain(|sight| {
             let is_pending = sight.arrives_at > by;
@@ -491,6 +504,12 @@ impl Eyes {
     pub fn fetch_ahead(&self, ahead: &impl Ahead) {
         ahead.fetch(&self.pending);
     }
+}
+
+/// The enemy's first pose is known from the start.
+#[inline]
+fn seen_at(character: &Character, tick: u32) -> f64 {
+    if tick == 0 { f64::NEG_INFINITY } else { character.seconds(tick) + character.lag }
 }
 
 #[inline]

@@ -113,8 +113,30 @@ pub(crate) struct Swing {
 pub(crate) struct Band {
     /// Attacks that could reach, for the seconds in which it was free.
     pub attacks: Ratio,
-    pub windup: Average,
+    windup: Average,
+    /// By how much those windups vary, and a quarter of its inverse. Every choice of an attack reads them.
+    pub blur: f64,
+    pub per_four_blurs: f64,
     pub harm: Average,
+}
+
+impl Band {
+    fn of(attacks: Ratio, windup: Average, harm: Average) -> Self {
+        let blur = 1.5 * windup.spread() + 0.05;
+        Self { attacks, windup, blur, per_four_blurs: 0.25 / blur, harm }
+    }
+
+    #[inline]
+    pub fn windup(&self) -> f64 {
+        self.windup.mean
+    }
+
+    #[inline]
+    pub fn note_attack(&mut self, windup: f64, harm: f64) {
+        self.windup.add(windup);
+        self.harm.add(harm);
+        *self = Self::of(self.attacks, self.windup, self.harm);
+    }
 }
 
 /// How one of the player's own moves has gone.
@@ -144,11 +166,9 @@ impl Memory {
     /// A person who has never seen the enemy.
     pub fn new(character: &Character) -> Self {
         let kit = &character.kit;
-        let band = Band {
-            attacks: Ratio::default(),
-            windup: Average::guess(USUAL_WINDUP, 0.15, 4.0),
-            harm: Average::guess(USUAL_HARM * kit.health, 0.0, 4.0),
-        };
+        let windup = Average::guess(USUAL_WINDUP, 0.15, 4.0);
+        let band =
+            Band::of(Ratio::default(), windup, Average::guess(USUAL_HARM * kit.health, 0.0, 4.0));
         let ids = kit.weapons.iter().map(|it| it.deed.id);
         let last = ids.chain(kit.remedies.iter().map(|it| it.deed.id)).max();
         Self {

@@ -43,6 +43,7 @@ pub(crate) struct Danger<'a> {
     provoked_rate: f64,
     pub windup: f64,
     blur: f64,
+    per_four_blurs: f64,
     pub harm: f64,
 }
 
@@ -93,15 +94,15 @@ impl<'a> Outlook<'a> {
         if band == 0 && unseen_from < self.free_at + AFTERMATH / 2.0 {
             rate = self.afterwards.or_guess(rate, 6.0 * AFTERMATH);
         }
-        let (windup, blur) = (known.windup.mean, 1.5 * known.windup.spread() + 0.05);
         Danger {
             outlook: self,
             unseen_from,
             rate,
             start_at,
             provoked_rate,
-            windup,
-            blur,
+            windup: known.windup(),
+            blur: known.blur,
+            per_four_blurs: known.per_four_blurs,
             harm: known.harm.mean,
         }
     }
@@ -135,12 +136,11 @@ impl Danger<'_> {
         {
             return 0.0;
         }
-        let per_four_blurs = 0.25 / self.blur;
         // The seconds in which a cue would be both unseen and soon enough, blurred since windups vary.
         let seconds_from = |from: f64| {
             let spare = time - self.windup - from.at_least(outlook.free_at);
             let blurred = (spare + self.blur).clamp(0.0, 2.0 * self.blur);
-            blurred * blurred * per_four_blurs + (spare - self.blur).at_least(0.0)
+            blurred * blurred * self.per_four_blurs + (spare - self.blur).at_least(0.0)
         };
         let (unseen, provoking) = (seconds_from(self.unseen_from), seconds_from(self.start_at));
         let unprompted =

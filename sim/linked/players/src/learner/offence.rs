@@ -47,7 +47,7 @@ struct Opportunity {
     gap: f64,
     /// Whether the player must first get to the enemy's back.
     goes_round: bool,
-    pub wager: Wager,
+    wager: Wager,
 }
 
 impl Wager {

@@ -73,7 +73,7 @@ impl Prospects {
     }
 
     /// The chance of being hit during a move that starts at this time, or before stamina is back.
-    #[inline]
+    #[inline(always)]
     pub fn chance_of_a_hit(
         &self,
         it: &Situation<'_>,

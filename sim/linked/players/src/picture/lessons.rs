@@ -50,9 +50,7 @@ impl Picture {
         let windup = attack.map(|slot| memory.moves[slot].windup());
         if let Some((slot, windup)) = attack.zip(windup) {
             let harm = memory.harm_of(slot);
-            let band = &mut memory.bands[Memory::band_at(&character.kit, distance)];
-            band.windup.add(windup);
-            band.harm.add(harm);
+            memory.bands[Memory::band_at(&character.kit, distance)].note_attack(windup, harm);
         }
         let last = self.aftermath.take();
         let gap = last.map_or(f64::INFINITY, |last| sight.happened_at - last.ended_at);

@@ -45,8 +45,8 @@ impl Player {
     /// A person with this memory, at the start of a duel.
     pub fn new(character: Arc<Character>, memory: Memory, state: &State, luck: Luck) -> Self {
         Self {
+            eyes: Eyes::new(&character, state, luck),
             character,
-            eyes: Eyes::new(state, luck),
             picture: Picture::new(luck),
             memory,
             mind: Learner::new(),
@@ -144,7 +144,7 @@ impl Player {
     }
 
     /// Takes in the state and events after a [`step`](State::step), with or without events.
-    #[inline]
+    #[inline(always)]
     pub fn notice(&mut self, rules: &Rules, state: &State, events: &[Event]) {
         self.eyes.follow(&self.character, state);
         self.reasons.clear();
@@ -156,6 +156,7 @@ impl Player {
         self.activity = (body.activity, thaw_tick - body.elapsed_ticks(thaw_tick));
     }
 
+    #[inline(never)]
     fn notice_events(&mut self, rules: &Rules, state: &State, events: &[Event]) {
         if let Some(follower) = &mut self.follower {
             follower.notice(&self.character, &self.eyes.clock, state, events);

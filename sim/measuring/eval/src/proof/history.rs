@@ -47,8 +47,22 @@ impl Default for History {
 
 impl History {
     /// Call this with the commands for the state's next tick, whenever they may have changed.
-    #[inline]
+    #[inline(always)]
     pub fn note_commands(&mut self, rules: &Rules, state: &State, commands: [Command; 2]) {
+        if commands[0].is_press() | commands[1].is_press() {
+            self.note_presses(rules, state, commands);
+        }
+        let is_live =
+            state.tick() < self.live_until_tick || !state.projectiles(Side::Enemy).is_empty();
+        if is_live
+            && self.changes.last().is_none_or(|(_, last)| last.map(Command::held) != commands)
+        {
+            self.changes.push((state.tick(), commands));
+        }
+    }
+
+    #[inline(never)]
+    fn note_presses(&mut self, rules: &Rules, state: &State, commands: [Command; 2]) {
         // First, so that an attack which starts on this tick does not forget a bait that it cancels.
         if let Some(id) = commands[Side::Player as usize].started_move()
             && let evasion = rules.move_of(Side::Player, id)
@@ -71,17 +85,11 @@ impl History {
             if starts_now {
                 self.forget_spent_attacks(state);
             }
-            self.starts.push(state.clone());
+            // Unlike a push, this copies the state once.
+            self.starts.extend_from_slice(std::slice::from_ref(state));
             let is_foreseen = starts_now && attack.hold.is_none() && !rules.has_hit_stop();
             let end_tick = if is_foreseen { state.tick() + last.window.end } else { u32::MAX };
             self.live_until_tick = self.live_until_tick.max(end_tick);
-        }
-        let is_live =
-            state.tick() < self.live_until_tick || !state.projectiles(Side::Enemy).is_empty();
-        if is_live
-            && self.changes.last().is_none_or(|(_, last)| last.map(Command::held) != commands)
-        {
-            self.changes.push((state.tick(), commands));
         }
     }
 
