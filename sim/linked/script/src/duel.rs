@@ -90,6 +90,7 @@ impl<'a, 'call, 'duel> Visit<'a, 'call, 'duel> {
 }
 
 impl Answers for Visit<'_, '_, '_> {
+    #[inline]
     fn answer(&mut self, request: Request) -> Result<f64, String> {
         if self.asked == self.answers.len() {
             let answer = self.carry_out(request)?;

@@ -123,7 +123,8 @@ fn reader(lua: &Lua, fields: Fields, unknown: Function) -> Result<Function> {
         .call((places, read, unknown))
 }
 
-fn read(reading: Reading) -> Result<Value> {
+#[inline]
+pub(crate) fn read(reading: Reading) -> Result<Value> {
     let (kind, value) = match reading {
         Reading::Variable(kind, variable) => (kind, ask(Request::Read(variable))?),
         Reading::Knob(kind, value) => (kind, value),

@@ -29,6 +29,8 @@ mod player;
 mod runner;
 #[cfg(feature = "luau")]
 mod sandbox;
+#[cfg(feature = "luau")]
+mod shortcuts;
 mod source;
 #[cfg(feature = "luau")]
 mod text;

@@ -12,11 +12,11 @@ use sparring_players::Repertoire;
 use sparring_spelling::nearest;
 
 use crate::fault::Fault;
-use crate::machine::{Machine, Purpose};
+use crate::machine::{Code, Machine, Purpose};
 use crate::names::Names;
 use crate::runner::place_of;
 use crate::text::Text;
-use crate::{LoadError, Runner, Source};
+use crate::{LoadError, Runner, Source, shortcuts};
 
 /// Compiled scripts, which any number of threads can share. A clone shares them too.
 #[derive(Clone, Debug)]
@@ -28,7 +28,7 @@ pub struct Library {
 #[derive(Debug)]
 pub(crate) struct Script {
     pub file: String,
-    pub bytecode: Vec<u8>,
+    pub code: Code,
     /// Which of its machine's hooks it has.
     pub hooks: [bool; 4],
     strings: BTreeSet<String>,
@@ -110,10 +110,11 @@ impl Script {
         if !faults.is_empty() {
             return Err(faults);
         }
-        let bytecode = bytecode(&text.with_ordered_loops())?;
-        let hooks = defined_hooks(&bytecode, names)?;
+        let ordered = text.with_ordered_loops();
+        let code = Code { plain: bytecode(&ordered)?, quick: shortcuts::bytecode(&ordered, names) };
+        let hooks = defined_hooks(&code, names)?;
         let strings = text.strings().map(str::to_owned).collect();
-        Ok(Self { file: source.file.clone(), bytecode, hooks, strings })
+        Ok(Self { file: source.file.clone(), code, hooks, strings })
     }
 }
 
@@ -139,9 +140,9 @@ fn bytecode(code: &str) -> Result<Vec<u8>, Vec<Fault>> {
     })
 }
 
-fn defined_hooks(bytecode: &[u8], names: &Arc<Names>) -> Result<[bool; 4], Vec<Fault>> {
+fn defined_hooks(code: &Code, names: &Arc<Names>) -> Result<[bool; 4], Vec<Fault>> {
     let machine = Machine::new(names, Purpose::Retrial).map_err(|error| vec![error.into()])?;
-    let script = machine.load(bytecode).map_err(|error| vec![machine.fault(error)])?;
+    let script = machine.load(code).map_err(|error| vec![machine.fault(error)])?;
     let (mut hooks, mut faults) = ([false; 4], Vec::new());
     for (name, value) in script.globals.pairs::<String, Value>().flatten() {
         let line = value.as_function().and_then(|function| function.info().line_defined);

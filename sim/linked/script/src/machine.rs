@@ -1,6 +1,6 @@
 //! One Luau virtual machine with a library's scripts in it, and the budgets that it keeps.
 
-use crate::fault::Fault;
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -8,11 +8,11 @@ use std::sync::Arc;
 use mlua::chunk::ChunkMode;
 use mlua::{Error, Function, Lua, LuaOptions, Result, StdLib, Table, Value, VmState};
 
-use crate::fault::{CHUNK, MOST_BYTES};
+use crate::fault::{CHUNK, Fault, MOST_BYTES};
 use crate::meter::Meter;
 use crate::names::Names;
 use crate::words::Words;
-use crate::{globals, goals, player, sandbox};
+use crate::{globals, goals, player, sandbox, shortcuts};
 
 pub(crate) const HOOKS: [&str; 4] = ["activate", "update", "interrupt", "terminate"];
 
@@ -31,14 +31,30 @@ pub(crate) enum Purpose {
     Retrial,
 }
 
+/// A script's bytecode.
+#[derive(Debug)]
+pub(crate) struct Code {
+    /// As it was written.
+    pub plain: Vec<u8>,
+    /// With [`shortcuts`], for play.
+    pub quick: Option<Vec<u8>>,
+}
+
 /// A script in a machine.
 #[derive(Debug)]
 pub(crate) struct Loaded {
     top_level: Function,
     /// The script's own globals, which are its hooks.
     pub globals: Table,
-    /// The hooks, if none of them captures a local, so that they can hold no state.
-    stateless_hooks: Option<[Option<Function>; 4]>,
+    stateless: Option<Stateless>,
+}
+
+/// Hooks that capture nothing which can change, so that the top level need not run again.
+#[derive(Debug)]
+struct Stateless {
+    hooks: [Option<Function>; 4],
+    /// What each is charged for the top level.
+    spent: Meter,
 }
 
 #[derive(Debug)]
@@ -48,8 +64,10 @@ pub(crate) struct Machine {
     /// The enemy's [`HOOKS`], or a player's.
     pub hooks: &'static [&'static str],
     pub words: Words,
-    /// The metatable that gives a script the shared globals.
-    inheritance: Table,
+    /// The globals that every script gets.
+    shared: Table,
+    /// The same for one with [`shortcuts`], in a machine made for play.
+    quick_shared: Option<Table>,
     meter: Rc<Meter>,
     /// The line of the last step, in a machine made for a retrial.
     line: Rc<Cell<Option<u32>>>,
@@ -74,7 +92,13 @@ impl Machine {
         goals::install_sleep(&lua, &shared, names)?;
         globals::install(&lua, &shared, names)?;
         globals::seal(&lua, &shared, names)?;
-        let inheritance = lua.create_table_from([("__index", shared)])?;
+        let quick_shared = (purpose == Purpose::Play).then(|| {
+            let all = lua
+                .create_table_from([(shortcuts::READ, shortcuts::reader(&lua, names, &meter)?)])?;
+            shared.for_each(|name: Value, value: Value| all.raw_set(name, value))?;
+            all.set_metatable(shared.metatable()).map(|()| all)
+        });
+        let quick_shared = quick_shared.transpose()?;
 
         let words = Words::new(&lua, hooks, names)?;
 
@@ -91,7 +115,8 @@ impl Machine {
             purpose,
             hooks,
             words,
-            inheritance,
+            shared,
+            quick_shared,
             meter,
             line,
             collect_at_bytes: Cell::new(0),
@@ -99,37 +124,56 @@ impl Machine {
     }
 
     /// Loads a script and runs its top level.
-    pub fn load(&self, bytecode: &[u8]) -> Result<Loaded> {
+    pub fn load(&self, code: &Code) -> Result<Loaded> {
+        let quick = code.quick.as_ref().zip(self.quick_shared.as_ref());
+        let (bytecode, shared) = quick.unwrap_or((&code.plain, &self.shared));
         self.lua.set_memory_limit(0)?;
         let globals = self.lua.create_table()?;
-        globals.set_metatable(Some(self.inheritance.clone()))?;
+        globals.set_metatable(Some(self.lua.create_table_from([("__index", shared)])?))?;
         let chunk = self.lua.load(bytecode).set_name(format!("={CHUNK}"));
         let chunk = chunk.set_mode(ChunkMode::Binary).set_environment(globals.clone());
-        let mut script =
-            Loaded { top_level: chunk.into_function()?, globals, stateless_hooks: None };
+        let mut script = Loaded { top_level: chunk.into_function()?, globals, stateless: None };
 
-        self.collect_garbage(MOST_BYTES)?;
-        self.meter.reset();
-        script.run_top_level(self.hooks[0])?;
-        let hooks: [Option<Function>; 4] =
-            std::array::from_fn(|place| script.globals.raw_get(*self.hooks.get(place)?).ok());
+        let hooks = self.define_hooks(&script)?;
         if hooks.iter().flatten().all(|hook| hook.info().num_upvalues == 0) {
-            script.stateless_hooks = Some(hooks);
+            script.stateless = Some(Stateless { hooks, spent: Meter::default() });
+        } else if self.define_hooks(&script)? == hooks {
+            // Luau gives the same function again only if all that it captures is constant, and the same.
+            script.stateless = Some(Stateless { hooks, spent: Meter::clone(&self.meter) });
+        }
+        if script.stateless.is_some() && self.purpose == Purpose::Play {
+            // A global of its own is found sooner than one that it inherits.
+            self.lua.set_memory_limit(0)?;
+            script.globals.set_readonly(false);
+            shared.for_each(|name: Value, value: Value| script.globals.raw_set(name, value))?;
+            script.globals.set_readonly(true);
         }
         self.collect_at_bytes.set(0);
         Ok(script)
     }
 
-    /// Starts the budgets, and gives the hook at this place in its hooks. The top level runs again
-    /// first, so whatever an earlier hook did to its locals and tables is gone.
-    pub fn prepare(&self, script: &Loaded, hook: usize) -> Result<Function> {
-        self.collect_if_due()?;
-        self.meter.reset();
-        if let Some(hook) = script.stateless_hooks.as_ref().and_then(|hooks| hooks[hook].as_ref()) {
-            return Ok(hook.clone());
-        }
+    /// Runs the top level with a whole budget, and gives the hooks that it leaves.
+    fn define_hooks(&self, script: &Loaded) -> Result<[Option<Function>; 4]> {
+        self.collect_garbage(MOST_BYTES)?;
+        self.meter.reset_to(&Meter::default());
         script.run_top_level(self.hooks[0])?;
-        script.globals.raw_get(&self.words.hooks[hook])
+        Ok(std::array::from_fn(|place| script.globals.raw_get(*self.hooks.get(place)?).ok()))
+    }
+
+    /// Starts the budgets, and gives the hook at this place in its hooks. Whatever an earlier hook
+    /// did to the script's locals and tables is gone, since the top level runs again if it has any.
+    #[inline]
+    pub fn prepare<'a>(&self, script: &'a Loaded, hook: usize) -> Result<Cow<'a, Function>> {
+        self.collect_if_due()?;
+        if let Some(Stateless { hooks, spent }) = &script.stateless
+            && let Some(hook) = &hooks[hook]
+        {
+            self.meter.reset_to(spent);
+            return Ok(Cow::Borrowed(hook));
+        }
+        self.meter.reset_to(&Meter::default());
+        script.run_top_level(self.hooks[0])?;
+        script.globals.raw_get(&self.words.hooks[hook]).map(Cow::Owned)
     }
 
     /// Whether there was enough garbage to collect.

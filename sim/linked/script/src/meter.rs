@@ -13,7 +13,7 @@ const MOST_WORK: u64 = 100_000_000;
 const SLOTS_A_UNIT: u64 = 4;
 
 /// Work has a budget apart from steps, so that a script's count of steps does not depend on it.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Meter {
     /// Below zero only for a moment, after [`Meter::refund`].
     steps: Cell<i32>,
@@ -26,12 +26,13 @@ pub(crate) struct Meter {
 }
 
 impl Meter {
+    /// Starts again from what another has spent.
     #[inline]
-    pub fn reset(&self) {
-        self.steps.set(0);
-        self.work.set(0);
-        self.step_work.set(0);
-        self.most_slots.set(0);
+    pub fn reset_to(&self, other: &Self) {
+        self.steps.set(other.steps.get());
+        self.work.set(other.work.get());
+        self.step_work.set(other.step_work.get());
+        self.most_slots.set(other.most_slots.get());
     }
 
     pub fn steps(&self) -> u32 {

@@ -28,7 +28,7 @@ impl Runner {
         let machine = Machine::new(&library.names, Purpose::Play)
             .map_err(|error| ScriptError(format!("Luau could not start: {error}")))?;
         let loaded = library.scripts.iter().map(|script| {
-            machine.load(&script.bytecode).map_err(|error| located(&script.file, error.into()))
+            machine.load(&script.code).map_err(|error| located(&script.file, error.into()))
         });
         let loaded = loaded.collect::<Result<_, _>>()?;
         Ok(Self { library, machine, loaded, answers: Vec::new(), marker: String::new() })
@@ -52,12 +52,12 @@ impl Runner {
         let answers = &mut self.answers;
         answers.clear();
         let mut run = |machine: &Machine, loaded: &Loaded| {
-            Turn { player, names, answers, asked: 0 }.take(&machine.prepare(loaded, 0)?)
+            Turn { player, names, answers, asked: 0 }.take(&*machine.prepare(loaded, 0)?)
         };
         // As for the enemy, only a failure in a new machine counts.
         let outcome = run(&self.machine, &self.loaded[0]).or_else(|_| -> Result<(), Fault> {
             let machine = Machine::new(names, Purpose::Retrial)?;
-            let loaded = machine.load(&script.bytecode)?;
+            let loaded = machine.load(&script.code)?;
             run(&machine, &loaded).map_err(|error| machine.fault(error))
         });
         outcome.map_err(|fault| located(&script.file, fault))
@@ -68,7 +68,7 @@ impl Runner {
     #[cold]
     fn retrial(&self, script: usize, hook: Hook, visit: Visit<'_, '_, '_>) -> Result<Reply, Fault> {
         let machine = Machine::new(&self.library.names, Purpose::Retrial)?;
-        let loaded = machine.load(&self.library.scripts[script].bytecode)?;
+        let loaded = machine.load(&self.library.scripts[script].code)?;
         self.run(&machine, &loaded, hook, visit).map_err(|error| machine.fault(error))
     }
 

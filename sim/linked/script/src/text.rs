@@ -17,6 +17,10 @@ impl<'a> Text<'a> {
         Self { text, tokens: split(text) }
     }
 
+    pub fn tokens(&self) -> &[Token<'a>] {
+        &self.tokens
+    }
+
     /// Its strings, with the keys of its tables: `{ slash = 3 }` holds the string `slash`.
     pub fn strings(&self) -> impl Iterator<Item = &'a str> {
         let keys = self.tokens.windows(3).filter(|three| {
@@ -101,7 +105,7 @@ impl<'a> Text<'a> {
             .then(|| names.check_argument(&format!("{}.{}", group.text, field.text), name.text))?
     }
 
-    fn is_field(&self, place: usize) -> bool {
+    pub fn is_field(&self, place: usize) -> bool {
         match &self.tokens[..place] {
             [.., first, second] if first.is(".") && second.is(".") => false,
             [.., last] => last.is(".") || last.is(":"),

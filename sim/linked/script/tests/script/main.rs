@@ -5,4 +5,5 @@ mod hooks;
 mod mistakes;
 mod parity;
 mod sandbox;
+mod shortcuts;
 mod work;
