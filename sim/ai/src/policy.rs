@@ -129,10 +129,13 @@ impl Policy {
 #[inline]
 fn best_of(logits: &[f32], passed_over: u64) -> Option<usize> {
     let (mut best, mut best_logit) = (usize::MAX, f32::NEG_INFINITY);
-    for (action, &logit) in logits.iter().enumerate() {
-        let is_better = (logit > best_logit) & (passed_over >> action & 1 == 0);
+    let mut left = !passed_over & u64::MAX.unbounded_shr(u64::BITS - logits.len() as u32);
+    while left != 0 {
+        let action = left.trailing_zeros() as usize;
+        left &= left - 1;
+        let is_better = logits[action] > best_logit;
         best = std::hint::select_unpredictable(is_better, action, best);
-        best_logit = std::hint::select_unpredictable(is_better, logit, best_logit);
+        best_logit = if is_better { logits[action] } else { best_logit };
     }
     (best != usize::MAX).then_some(best)
 }

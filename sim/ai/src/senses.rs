@@ -33,8 +33,14 @@ impl Senses<'_> {
         self.dice.as_mut().map_or(0.0, |dice| dice.unit())
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn read(&mut self, variable: Variable) -> f64 {
+        self.read_here(variable)
+    }
+
+    /// The same with no call, for a loop over many.
+    #[inline(always)]
+    pub fn read_here(&mut self, variable: Variable) -> f64 {
         let (state, memory) = (self.state, self.memory);
         match variable.0 {
             Reading::Distance => distance_um(state) / UM_PER_METRE,
@@ -91,7 +97,7 @@ impl Senses<'_> {
         self.situation().illegality(id, self.state.tick()).is_none()
     }
 
-    #[inline]
+    #[inline(always)]
     fn fact(&mut self, side: Side, fact: Fact) -> f64 {
         let (body, fighter) = (self.state.body(side), self.rules.fighter(side));
         let share = |part: i32, whole: i32| f64::from(part) / f64::from(whole.max(1));

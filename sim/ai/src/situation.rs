@@ -59,7 +59,7 @@ impl Situation<'_> {
         } else if applies(Rule::FreeToAnswer)
             && !player.is_free()
             && player.free_tick > start_tick
-            && !self.player_is_protected_in_time(definition, start_tick)
+            && !self.player_is_protected_in_time(id, start_tick)
         {
             Some(Rule::FreeToAnswer)
         } else if applies(Rule::Grace)
@@ -67,7 +67,8 @@ impl Situation<'_> {
         {
             Some(Rule::Grace)
         } else if applies(Rule::MinTelegraph)
-            && definition.telegraph_ticks() < guard.telegraph_ticks
+            && self.rules.soonest_impact_ticks(Side::Enemy, id) - definition.cue_tick
+                < guard.telegraph_ticks
         {
             Some(Rule::MinTelegraph)
         } else if applies(Rule::ConsecutiveHits)
@@ -106,12 +107,12 @@ impl Situation<'_> {
 
     /// Whether an evasion, begun as soon as the player's move or stun allows, protects with time to
     /// spare. A player with none has only to be free by then.
-    fn player_is_protected_in_time(&self, attack: &Move, start_tick: u32) -> bool {
+    fn player_is_protected_in_time(&self, id: MoveId, start_tick: u32) -> bool {
         let (rules, player) = (self.rules, self.state.body(Side::Player));
-        let impact_tick = start_tick + attack.soonest_impact_ticks();
+        let impact_tick = start_tick + rules.soonest_impact_ticks(Side::Enemy, id);
         let is_in_time = |tick: u32| tick.saturating_add(self.guard.answer_ticks) <= impact_tick;
         let mut has_none = true;
-        self.answers_to(attack).any(|id| {
+        self.answers_to(rules.move_of(Side::Enemy, id)).any(|id| {
             has_none = false;
             let opening_tick = self.state.opening_tick(rules, Side::Player, id);
             is_in_time(

@@ -43,7 +43,9 @@ impl Digest {
 impl Observer for Digest {
     #[inline]
     fn stepped(&mut self, _: &State, _: [Command; 2], events: &[Event]) {
-        events.iter().for_each(|event| self.hash.add_event(event, &self.keys));
+        for event in events {
+            self.hash.add_event(event, &self.keys);
+        }
     }
 
     /// What allies do shows in when they do it, and in how everyone ends.

@@ -147,23 +147,24 @@ impl<'a> Play<'a> {
     #[inline(always)]
     pub fn think(&mut self, observer: &mut impl Observer) -> Result<bool, Error> {
         let own = &mut self.own;
-        let command = match own.point {
-            Point::Start => {
-                if own.events_tick == own.state.tick() {
-                    self.enemy.notice(&own.events);
-                }
-                if own.state.tick() < self.enemy.wake_tick() {
-                    own.point = Point::Thought;
-                    return Ok(false);
-                }
-                match self.begin_turn(observer).map_err(|error| self.fail(error))? {
-                    Turn::Command(command) => command,
-                    Turn::Ask(policy) => {
-                        self.ask(policy, observer);
-                        return Ok(true);
-                    }
-                }
+        // Most turns end here, and a test is quicker than the match.
+        if own.point == Point::Start {
+            if own.events_tick == own.state.tick() {
+                self.enemy.notice(&own.events);
             }
+            if own.state.tick() < self.enemy.wake_tick() {
+                own.point = Point::Thought;
+                return Ok(false);
+            }
+        }
+        let command = match own.point {
+            Point::Start => match self.begin_turn(observer).map_err(|error| self.fail(error))? {
+                Turn::Command(command) => command,
+                Turn::Ask(policy) => {
+                    self.ask(policy, observer);
+                    return Ok(true);
+                }
+            },
             Point::Answered => {
                 let policy = &self.parts.scenario.behaviour.policies[own.policy];
                 let logits = &own.logits[..policy.actions.len()];
@@ -256,7 +257,7 @@ impl<'a> Play<'a> {
         }
 
         let wake_tick = own.player_tick.min(self.enemy.wake_tick());
-        let until_tick = wake_tick.clamp(tick + 1, own.limit_tick);
+        let until_tick = wake_tick.min(own.limit_tick).max(tick + 1);
         let has_stepped = if O::SEES_EVERY_TICK {
             own.state.step(rules, own.commands, &mut own.events);
             true
@@ -266,7 +267,9 @@ impl<'a> Play<'a> {
         if has_stepped {
             own.events_tick = own.state.tick();
             observer.stepped(&own.state, own.commands, &own.events);
-            own.commands = own.commands.map(Command::held);
+            for command in own.commands.iter_mut().filter(|it| it.is_press()) {
+                *command = Command::Stand;
+            }
             self.player.notice(rules, &own.state, &own.events);
             own.player_tick = self.player.wake_tick();
             if let Player::Person(person) = &self.player {

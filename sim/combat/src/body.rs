@@ -160,7 +160,9 @@ impl Body {
     /// Whether this command, or a press that is kept, could change anything on its next tick.
     #[inline(always)]
     pub(crate) fn has_to_obey(&self, command: Command) -> bool {
-        command.is_press() | self.kept.is_some() || (self.is_free() && command != self.command)
+        // A body never holds a press.
+        (if self.is_free() { command != self.command } else { command.is_press() })
+            || self.kept.is_some()
     }
 
     /// Whether it is neither stunned nor dead.
@@ -256,6 +258,13 @@ impl Body {
     pub(crate) fn travel(&mut self, motion: &RootMotion) {
         let heading = self.facing + motion.direction + self.dodge_direction;
         self.velocity = Vector::along(heading, motion.speed_um_per_tick);
+    }
+
+    /// Holds a command that is no press, once its block is as that asks.
+    #[inline(never)]
+    pub(crate) fn change_course(&mut self, rules: &Rules, side: Side, command: Command, tick: u32) {
+        self.command = command;
+        self.refresh_rates(rules, side, tick);
     }
 
     /// Works out the speed, regeneration and drain that follow from its command and status effects.

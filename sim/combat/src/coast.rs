@@ -90,7 +90,7 @@ impl State {
     /// Has a free fighter stand, walk or run at once, as it would on the next tick, which then need
     /// not be played in full. Any other command is left to that tick. No part of the stable API.
     #[doc(hidden)]
-    #[inline]
+    #[inline(always)]
     pub fn steer(&mut self, rules: &Rules, side: Side, command: Command) {
         let (is_frozen, body) = (self.is_frozen(), &mut self.bodies[side as usize]);
         if matches!(command, Command::Stand | Command::Walk(_) | Command::Run(_))
@@ -99,8 +99,7 @@ impl State {
             && !is_frozen
             && body.command != command
         {
-            body.command = command;
-            body.refresh_rates(rules, side, self.tick);
+            body.change_course(rules, side, command, self.tick);
         }
     }
 

@@ -84,7 +84,7 @@ impl Vector {
     }
 
     /// The direction of this vector, within 0.06°. Zero has the direction [`Angle::ZERO`].
-    #[inline]
+    #[inline(always)]
     pub fn direction(self) -> Angle {
         let (x, y) = (u64::from(self.x.unsigned_abs()), u64::from(self.y.unsigned_abs()));
         let slope = ARCTANGENT[(x.min(y) * SLOPE_STEPS as u64 / x.max(y).max(1)) as usize];

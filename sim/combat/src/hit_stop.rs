@@ -19,11 +19,12 @@ impl Body {
             &mut self.recovered_tick,
             &mut self.recent.rest_tick,
         ];
-        let cooling = self.meter_ready_ticks.iter_mut().filter(|tick| **tick > now);
         let kept = self.kept.as_mut().map(|kept| &mut kept.last_tick);
-        let times =
-            fixed.into_iter().chain(&mut self.status_gained_ticks).chain(cooling).chain(kept);
-        times.for_each(|tick| *tick = tick.saturating_add(ticks));
+        fixed.into_iter().chain(kept).for_each(|tick| *tick = tick.saturating_add(ticks));
+        self.status_gained_ticks = self.status_gained_ticks.map(|tick| tick.saturating_add(ticks));
+        for tick in &mut self.meter_ready_ticks {
+            *tick = tick.saturating_add(if *tick > now { ticks } else { 0 });
+        }
         self.stance.pause(now, ticks, self.stance_drain_milli_per_tick);
         let meters = self.build_ups.iter_mut().take(rules.statuses().len());
         for (id, meter) in (0..).map(StatusId).zip(meters) {

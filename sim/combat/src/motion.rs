@@ -19,6 +19,8 @@ const LONGEST_STRIDE_TICKS: u32 =
 const CONTACT_STRIDE_TICKS: usize = 24;
 /// More than rounding can move a body when two are parted.
 const PARTING_ERROR_UM: i64 = 32;
+/// The most that it takes from either part of their offset, away from the wall.
+const PARTING_ROUNDING_UM: i64 = 3;
 
 /// Both bodies travelling straight for some ticks.
 struct Path {
@@ -46,7 +48,7 @@ impl State {
     fn resolve_collisions(&mut self, rules: &Rules) {
         self.keep_inside_wall(rules);
         if self.is_overlapping(rules) {
-            self.separate::<true>(rules);
+            self.separate(rules);
         }
     }
 
@@ -157,18 +159,29 @@ impl State {
             return false;
         }
 
-        let (mut offsets, mut swept) = ([Vector::ZERO; CONTACT_STRIDE_TICKS], 0);
-        let offsets = &mut offsets[..ticks as usize];
-        for offset in &mut *offsets {
-            swept = self.offset(Side::Player).cross(drift).abs().max(swept);
-            for body in &mut self.bodies {
-                body.position = body.position + body.velocity;
+        let velocities = self.bodies.each_ref().map(|it| it.velocity);
+        let (mut offset, mut player_parted) = (self.offset(Side::Player), Vector::ZERO);
+        let offsets = &mut [Vector::ZERO; CONTACT_STRIDE_TICKS][..ticks as usize];
+        for after_tick in &mut *offsets {
+            offset = offset + drift;
+            if is_an_overlap(rules, offset) {
+                let distance_um = offset.length_um();
+                let shares = advances(offset, distance_um, velocities);
+                let [player_part, enemy_part] = partings(rules, offset, distance_um, shares);
+                (offset, player_parted) =
+                    (offset + player_part + enemy_part, player_parted + player_part);
+                if is_an_overlap(rules, offset) {
+                    return false;
+                }
             }
-            if self.is_overlapping(rules) {
-                self.separate::<false>(rules);
-            }
-            *offset = self.offset(Side::Player);
+            *after_tick = offset;
         }
+        let [player, enemy] = &mut self.bodies;
+        player.position = player.position + player.velocity.scaled(ticks as i32, 1) - player_parted;
+        enemy.position = player.position + offset;
+
+        // A parting only lengthens the line, so but for rounding the last tick sweeps the most.
+        let swept = offset.cross(drift).abs() + PARTING_ROUNDING_UM * drift_um * i64::from(ticks);
         // A tick turns the line by under 30°, and such an angle is under 1.05 times its sine.
         let nearest_squared = contact_um * (contact_um - drift_um) / 16 * 15;
         if self.turn_surely(swept + PARTING_ERROR_UM * contact_um, nearest_squared, ticks) {
@@ -191,7 +204,7 @@ impl State {
         let end = |body: &Body| body.position + body.velocity.scaled(ticks as i32, 1);
         let ends = [end(&self.bodies[0]), end(&self.bodies[1])];
         // The arena is convex, so a straight path that ends inside it never left it.
-        let stays_inside = |side: Side| ends[side as usize].is_within(room_um(rules, side));
+        let stays_inside = |side: Side| is_inside_wall(rules, side, ends[side as usize]);
         if !(stays_inside(Side::Player) & stays_inside(Side::Enemy)) {
             return None;
         }
@@ -255,7 +268,7 @@ impl State {
 
     #[inline(always)]
     fn are_inside_wall(&self, rules: &Rules) -> bool {
-        let is_inside = |side| self.body(side).position.is_within(room_um(rules, side));
+        let is_inside = |side| is_inside_wall(rules, side, self.body(side).position);
         is_inside(Side::Player) & is_inside(Side::Enemy)
     }
 
@@ -279,27 +292,17 @@ impl State {
 
     #[inline]
     fn is_overlapping(&self, rules: &Rules) -> bool {
-        self.offset(Side::Player).is_within(contact_distance_um(rules) - 1)
+        is_an_overlap(rules, self.offset(Side::Player))
     }
 
-    /// Each body gives way by as much as it was advancing, so that walking shoves nobody. Where
-    /// the wall forbids that, the body with more room gives way.
+    /// Where the wall forbids the usual parting, the body with more room gives way.
     #[inline(always)]
-    fn separate<const MAY_MEET_WALL: bool>(&mut self, rules: &Rules) {
+    fn separate(&mut self, rules: &Rules) {
         let offset = self.offset(Side::Player);
-        let distance_um = offset.length_um();
-        let [player, enemy] = &self.bodies;
-        let thrusts = [player.velocity.dot(offset), enemy.velocity.dot(-offset)];
-        let length = i64::from(distance_um.max(1));
-        // The size of an advance matters only beside another, and finding it takes a division.
-        let advances = match thrusts.map(|thrust| thrust >= length) {
-            [true, true] => thrusts.map(|thrust| (thrust / length) as i32),
-            are_advancing => are_advancing.map(i32::from),
-        };
-        self.give_way(rules, distance_um, advances);
-        if MAY_MEET_WALL {
-            self.keep_inside_wall(rules);
-        }
+        let (distance_um, velocities) =
+            (offset.length_um(), self.bodies.each_ref().map(|it| it.velocity));
+        self.give_way(rules, distance_um, advances(offset, distance_um, velocities));
+        self.keep_inside_wall(rules);
         if self.is_overlapping(rules) {
             self.separate_at_the_wall(rules);
         }
@@ -319,7 +322,6 @@ impl State {
         }
     }
 
-    /// Parts the bodies in these shares, or evenly if both are zero.
     #[inline(always)]
     fn give_way(&mut self, rules: &Rules, mut distance_um: i32, shares: [i32; 2]) {
         let mut offset = self.offset(Side::Player);
@@ -327,21 +329,49 @@ impl State {
             offset = Vector::along(self.bearing, 2);
             distance_um = offset.length_um();
         }
-        // Two micrometres more than the overlap make up for rounding toward zero.
-        let overlap = offset.scaled_by(
-            contact_distance_um(rules) + 2 - distance_um,
-            Divisor::new(distance_um.unsigned_abs()),
-        );
-        // Usually one body alone was advancing, which needs no division.
-        let [player_part, enemy_part] = match shares {
-            [0, 0] => [overlap.scaled(1, 2); 2],
-            [_, 0] => [overlap, Vector::ZERO],
-            [0, _] => [Vector::ZERO, overlap],
-            [player, enemy] => shares.map(|share| overlap.scaled(share, player + enemy)),
-        };
+        let [player_part, enemy_part] = partings(rules, offset, distance_um, shares);
         let [player, enemy] = &mut self.bodies;
         player.position = player.position - player_part;
         enemy.position = enemy.position + enemy_part;
+    }
+}
+
+#[inline(always)]
+fn is_inside_wall(rules: &Rules, side: Side, position: Vector) -> bool {
+    position.length_squared() <= rules.bounds().rooms_squared[side as usize]
+}
+
+#[inline(always)]
+fn is_an_overlap(rules: &Rules, offset: Vector) -> bool {
+    offset.length_squared() <= rules.bounds().overlap_squared
+}
+
+/// Each body gives way by as much as it was advancing, so that walking shoves nobody.
+#[inline(always)]
+fn advances(offset: Vector, distance_um: i32, [player, enemy]: [Vector; 2]) -> [i32; 2] {
+    let (thrusts, length) =
+        ([player.dot(offset), -enemy.dot(offset)], i64::from(distance_um.max(1)));
+    // The size of an advance matters only beside another, and finding it takes a division.
+    match thrusts.map(|thrust| thrust >= length) {
+        [true, true] => thrusts.map(|thrust| (thrust / length) as i32),
+        are_advancing => are_advancing.map(i32::from),
+    }
+}
+
+/// How far each of two bodies that overlap goes back: in these shares, or evenly if both are zero.
+#[inline(always)]
+fn partings(rules: &Rules, offset: Vector, distance_um: i32, shares: [i32; 2]) -> [Vector; 2] {
+    // Two micrometres more than the overlap make up for rounding toward zero.
+    let overlap = offset.scaled_by(
+        contact_distance_um(rules) + 2 - distance_um,
+        Divisor::new(distance_um.unsigned_abs()),
+    );
+    // Usually one body alone was advancing, which needs no division.
+    match shares {
+        [0, 0] => [overlap.scaled(1, 2); 2],
+        [_, 0] => [overlap, Vector::ZERO],
+        [0, _] => [Vector::ZERO, overlap],
+        [player, enemy] => shares.map(|share| overlap.scaled(share, player + enemy)),
     }
 }
 

@@ -18,6 +18,7 @@ pub struct Rules {
     tables: [MoveTables; 2],
     evasions: [Vec<MoveId>; 2],
     has_hit_stop: bool,
+    bounds: Bounds,
     room: Option<Arc<Room>>,
 }
 
@@ -29,6 +30,7 @@ struct MoveTables {
     first_frames: [u32; MOVE_IDS],
     /// Where the state keeps each move's cooldown and uses.
     meters: [Option<u8>; MOVE_IDS],
+    soonest_impact_ticks: [u32; MOVE_IDS],
 }
 
 const MOVE_IDS: usize = 1 << u8::BITS;
@@ -37,6 +39,15 @@ impl fmt::Debug for MoveTables {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("MoveTables").finish_non_exhaustive()
     }
+}
+
+/// What each step of travel is checked against, in µm².
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bounds {
+    /// The square of how far from the arena's centre each fighter's centre can be.
+    pub rooms_squared: [i64; 2],
+    /// The square of the greatest distance at which the two overlap.
+    pub overlap_squared: i64,
 }
 
 /// Data that the rules cannot play.
@@ -93,7 +104,13 @@ impl Rules {
                 .collect()
         });
         let mut strikes = fighters.iter().flat_map(|it| &it.moves).flat_map(|it| &it.strikes);
+        let [player_um, enemy_um] = fighters.each_ref().map(|it| i64::from(it.radius_um));
         Ok(Self {
+            bounds: Bounds {
+                rooms_squared: [player_um, enemy_um]
+                    .map(|it| (i64::from(arena_radius_um) - it).pow(2)),
+                overlap_squared: (player_um + enemy_um - 1).pow(2),
+            },
             has_hit_stop: strikes.any(|strike| strike.hit_stop_ticks > 0),
             room: None,
             arena_radius_um,
@@ -151,10 +168,22 @@ impl Rules {
         &self.evasions[side as usize]
     }
 
+    /// [`Move::soonest_impact_ticks`], worked out once. No part of the stable API.
+    #[doc(hidden)]
+    #[inline]
+    pub fn soonest_impact_ticks(&self, side: Side, id: MoveId) -> u32 {
+        self.tables[side as usize].soonest_impact_ticks[id.index()]
+    }
+
     /// The status effects, in the order of their ids.
     #[inline]
     pub fn statuses(&self) -> &[StatusEffect] {
         &self.statuses
+    }
+
+    #[inline]
+    pub(crate) fn bounds(&self) -> &Bounds {
+        &self.bounds
     }
 
     #[inline]
@@ -171,12 +200,17 @@ impl Rules {
 }
 
 fn tables_of(fighter: &Fighter) -> MoveTables {
-    let mut tables =
-        MoveTables { frames: Vec::new(), first_frames: [0; MOVE_IDS], meters: [None; MOVE_IDS] };
+    let mut tables = MoveTables {
+        frames: Vec::new(),
+        first_frames: [0; MOVE_IDS],
+        meters: [None; MOVE_IDS],
+        soonest_impact_ticks: [0; MOVE_IDS],
+    };
     let mut meters = 0..;
     for (place, definition) in fighter.moves.iter().enumerate() {
         tables.first_frames[place] = tables.frames.len() as u32;
         tables.frames.extend(frames_of(definition));
+        tables.soonest_impact_ticks[place] = definition.soonest_impact_ticks();
         tables.meters[place] = if is_metered(definition) { meters.next() } else { None };
     }
     tables

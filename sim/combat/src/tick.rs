@@ -88,10 +88,9 @@ impl State {
     }
 
     /// For a fighter that is free.
-    #[inline(never)]
+    #[inline]
     fn obey_held(&mut self, rules: &Rules, side: Side, command: Command, events: &mut Events) {
         let body = &mut self.bodies[side as usize];
-        body.command = command;
         let blocks = command == Command::Block && rules.fighter(side).can_block();
         if blocks != (body.activity == Activity::Blocking) {
             body.activity = if blocks { Activity::Blocking } else { Activity::Free };
@@ -100,7 +99,7 @@ impl State {
                 events.push(self.tick, side, EventKind::BlockRaised);
             }
         }
-        body.refresh_rates(rules, side, self.tick);
+        body.change_course(rules, side, command, self.tick);
     }
 
     /// The press that starts a move on this tick. A new one takes the place of one that was kept.

@@ -137,7 +137,7 @@ impl Enemy<'_> {
     }
 
     /// Returns when the player began the latest action that the features show.
-    #[inline(always)]
+    #[inline(never)]
     fn write_features(
         &self,
         policy: &Policy,
@@ -147,7 +147,11 @@ impl Enemy<'_> {
         assert_eq!(observation.len(), policy.features.len(), "one number for each feature");
         let mut senses = self.mind.senses_without_dice(state);
         for (number, feature) in observation.iter_mut().zip(&policy.features) {
-            let value = feature.value.value(&mut senses) * feature.scale + feature.offset;
+            let value = match feature.value.lone_variable() {
+                Some(variable) => senses.read_here(variable),
+                None => feature.value.value(&mut senses),
+            };
+            let value = value * feature.scale + feature.offset;
             *number = (if value < feature.low {
                 feature.low
             } else if value > feature.high {

@@ -111,21 +111,23 @@ impl Stack {
         if usize::from(depth) >= MOST_DEPTH || self.frames.len() + steps.len() > MOST_GOALS {
             return false;
         }
-        self.frames.extend(steps.iter().rev().map(|&step| Frame {
-            step,
-            lineage,
-            depth,
-            serial: 0,
-            start_tick: 0,
-            deadline_tick,
-            needs_activation: true,
-            last_outcome: None,
-            shares_success: true,
-            shares_failure: true,
-            is_interjected,
-            end_tick: None,
-            progress: 0,
-        }));
+        for &step in steps.iter().rev() {
+            self.frames.push(Frame {
+                step,
+                lineage,
+                depth,
+                serial: 0,
+                start_tick: 0,
+                deadline_tick,
+                needs_activation: true,
+                last_outcome: None,
+                shares_success: true,
+                shares_failure: true,
+                is_interjected,
+                end_tick: None,
+                progress: 0,
+            });
+        }
         true
     }
 
@@ -180,7 +182,7 @@ impl Stack {
 
     #[inline]
     pub fn deadline_tick(&self) -> u32 {
-        self.frames.last().map_or(u32::MAX, |top| top.deadline_tick)
+        if let [.., top] = &self.frames[..] { top.deadline_tick } else { u32::MAX }
     }
 
     /// The goal that is next in line once the top one succeeds.

@@ -137,6 +137,12 @@ impl Expression {
         self.0.value(senses)
     }
 
+    /// The variable that it reads, if it does nothing else.
+    #[inline]
+    pub(crate) fn lone_variable(&self) -> Option<Variable> {
+        if let Node::Read(variable) = self.0 { Some(variable) } else { None }
+    }
+
     #[inline]
     pub(crate) fn holds(&self, senses: &mut impl Source) -> bool {
         self.value(senses) != 0.0

@@ -160,8 +160,16 @@ pub(crate) fn turns_slowly(memory: &Memory) -> bool {
     memory.slowness_to_turn.or_guess(0.0, 0.25) >= 0.4
 }
 
-/// The share of the usual danger that a player faces at this angle from the enemy's facing.
+/// The share of the usual danger at the enemy's back, if that is at most a half.
 #[inline]
+pub(crate) fn exposure_at_a_safe_back(character: &Character, memory: &Memory) -> Option<f64> {
+    // No place is spared a greater share of the danger than the enemy's slowness.
+    let may_be_safe = memory.slowness_to_turn.or_guess(0.0, 0.25) > 0.49;
+    may_be_safe.then(|| exposure_at(Angle::HALF, character, memory)).filter(|&share| share <= 0.5)
+}
+
+/// The share of the usual danger that a player faces at this angle from the enemy's facing.
+#[inline(never)]
 pub(crate) fn exposure_at(angle: Angle, character: &Character, memory: &Memory) -> f64 {
     if !turns_slowly(memory) {
         return 1.0;

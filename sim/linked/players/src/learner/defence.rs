@@ -9,7 +9,7 @@ use crate::estimate::Bounded;
 use crate::gear::Evasion;
 use crate::luck::Purpose;
 use crate::memory::Way;
-use crate::outlook::exposure_at;
+use crate::outlook::exposure_at_a_safe_back;
 use crate::space::{Point, degrees_off};
 use crate::threat::{Answer, Threat};
 use crate::{Intent, hands};
@@ -190,7 +190,7 @@ impl Learner {
             it.me.place + Point::along(it.bearing() + Angle::HALF, 2.0 * it.character.kit.contact);
         let backs_off = luck.of(Purpose::Nerve).is_under(retreat)
             && behind.length() < it.character.kit.room
-            && exposure_at(Angle::HALF, it.character, it.memory) > 0.5;
+            && exposure_at_a_safe_back(it.character, it.memory).is_none();
         let eighths = if backs_off { 3 } else { 1 };
         Angle::eighths(if goes_right { 8 - eighths } else { eighths })
     }

@@ -6,7 +6,7 @@ use super::situation::{Plan, Situation};
 use super::{Learner, Prospects};
 use crate::estimate::Bounded;
 use crate::luck::Purpose;
-use crate::outlook::exposure_at;
+use crate::outlook::exposure_at_a_safe_back;
 use crate::picture::Doing;
 use crate::space::{Point, angle_of, degrees_off};
 use crate::{Intent, Luck};
@@ -28,10 +28,10 @@ impl Learner {
     /// A step round the enemy, if the player has learned that its back is much safer.
     #[inline]
     pub(super) fn get_behind(&mut self, it: &Situation<'_>, prospects: &Prospects) -> Option<Plan> {
-        let at_back = exposure_at(Angle::HALF, it.character, it.memory);
-        if at_back > 0.5 || !it.me.is_free() || matches!(it.picture.doing, Doing::Reeling { .. }) {
+        if !it.me.is_free() || matches!(it.picture.doing, Doing::Reeling { .. }) {
             return None;
         }
+        let at_back = exposure_at_a_safe_back(it.character, it.memory)?;
         let (kit, now) = (&it.character.kit, it.me.now);
         let angle = it.enemy.pose.angle_to(it.me.place);
         if degrees_off(angle) >= BEHIND_DEGREES
@@ -111,8 +111,8 @@ pub(super) fn keep_place(it: &Situation<'_>, luck: Luck) -> Plan {
     if gap < -2.0 * slack {
         return back_off(it, is_rested && traits.keep_away > 0.5, Intent::BackOff);
     }
-    let is_safe_here =
-        !it.picture.threats.is_empty() || exposure_at(Angle::HALF, it.character, it.memory) <= 0.5;
+    let is_safe_here = !it.picture.threats.is_empty()
+        || exposure_at_a_safe_back(it.character, it.memory).is_some();
     // A little under a right angle, so that a straight walk keeps its distance.
     let command = match (draw * 1024.0) as u32 % 3 {
         1 if !is_safe_here => Command::Walk(it.bearing() + angle_of(72.0)),

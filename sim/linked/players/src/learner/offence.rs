@@ -164,7 +164,8 @@ impl Learner {
         })
     }
 
-    #[inline]
+    /// Not inlined. Or the compiler does the sums for every rule before it knows which apply.
+    #[inline(never)]
     fn weigh(
         &self,
         it: &Situation<'_>,

@@ -102,11 +102,14 @@ impl Case<'_> {
         events: &mut Events,
         stop: impl Fn(&State, &Events) -> Option<T>,
     ) -> Option<T> {
+        let (mut recorded, mut change_tick) = ([Command::Stand; 2], 0);
         while state.tick() < until_tick {
-            let (recorded, change_tick) = self.history.commands_on(state.tick());
+            if state.tick() >= change_tick {
+                (recorded, change_tick) = self.history.commands_on(state.tick());
+            }
             let commands = [command, recorded[Side::Enemy as usize]];
             if state.coast_and_step(self.rules, commands, until_tick.min(change_tick), events) {
-                command = command.held();
+                (command, recorded) = (command.held(), recorded.map(Command::held));
                 if let Some(found) = stop(state, events) {
                     return Some(found);
                 }

@@ -146,11 +146,11 @@ impl<'a> Collector<'a> {
     #[inline]
     pub fn note_records(&mut self, records: &[Record], tally: &mut Tally) {
         let counters = &mut self.counters;
-        counters.decisions += u64::from(records.iter().any(Record::is_decision));
         // The guard hears the best action first.
-        let mut first_veto = None;
+        let (mut first_veto, mut has_decided) = (None, false);
         for record in records {
             tally.count_action(record);
+            has_decided |= record.is_decision();
             match *record {
                 Record::Vetoed { action, rule, .. } => {
                     first_veto = first_veto.or(Some((action, rule)));
@@ -180,11 +180,12 @@ impl<'a> Collector<'a> {
                 _ => {}
             }
         }
+        counters.decisions += u64::from(has_decided);
     }
 
     /// Takes in one event. `player_free_tick` is when the player's move or stun ends, as things
     /// stand after the event's tick: the end of blockstun has no event of its own.
-    #[inline]
+    #[inline(always)]
     pub fn note_event(&mut self, event: &Event, player_free_tick: u32, tally: &mut Tally) {
         let (tick, side) = (event.tick, event.side);
         match (side, event.kind) {
@@ -331,6 +332,7 @@ impl<'a> Collector<'a> {
         (self.counters, self.incidents)
     }
 
+    #[inline(never)]
     fn start_move(&mut self, tick: u32, move_id: MoveId, tally: &mut Tally) {
         let (definition, attempt) =
             (self.rules.move_of(Side::Enemy, move_id), self.lane.attempt.take());
@@ -424,6 +426,7 @@ impl<'a> Collector<'a> {
         }
     }
 
+    #[inline(never)]
     fn take_hit(&mut self, tick: u32, strike: StrikeId, damage_milli: i32, tally: &mut Tally) {
         if self.counters.hits == 0 {
             self.counters.first_hit_tick = tick.into();
