@@ -159,7 +159,7 @@ impl Senses<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_doing(&self, side: Side, doing: Doing) -> bool {
         let body = self.state.body(side);
         let Some(id) = body.current_move() else {

@@ -41,7 +41,7 @@ impl Digest {
 }
 
 impl Observer for Digest {
-    #[inline]
+    #[inline(always)]
     fn stepped(&mut self, _: &State, _: [Command; 2], events: &[Event]) {
         for event in events {
             self.hash.add_event(event, &self.keys);
@@ -69,7 +69,7 @@ impl Hash {
         self.0 = product ^ (product >> 29);
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_event(&mut self, event: &Event, keys: &MoveKeys) {
         let key = |id: MoveId| keys.0[event.side as usize][id.index()];
         let of_strike = |strike: StrikeId| key(strike.move_id).wrapping_add(strike.index.into());

@@ -22,10 +22,14 @@ pub struct Character {
     pub(crate) indifference: f64,
     /// The standard deviation of its sense of a risk, or of an attack's worth, as a share of it.
     pub(crate) misjudgement: f64,
+    /// How much more a hit is worth to it for coming without an opening.
+    pub(crate) boldness: f64,
 }
 
 /// No reaction is quicker, as for the classic bots.
 pub(crate) const FASTEST_REACTION: f64 = 0.1;
+/// The initiative at which a player neither likes nor dislikes attacking without an opening.
+const NEUTRAL_INITIATIVE: f64 = 0.3;
 
 impl Character {
     /// Sizes up the player's moves in these rules, which run at `tick_hz`.
@@ -39,6 +43,7 @@ impl Character {
     ) -> Self {
         // Our own choices. `docs/bots.md` lists them.
         let at_skill = |low: f64, high: f64| low + (high - low) * skill.clamp(0.0, 1.0);
+        let odds = |share: f64| share / (1.0 - share).max(0.01);
         let lag = (traits.reaction_mu_ms / 1e3).max(FASTEST_REACTION);
         Self {
             kit: Kit::new(rules, restrictions, tick_hz.into()),
@@ -49,6 +54,7 @@ impl Character {
             timing_drift: timing_drift.unwrap_or(at_skill(0.15, 0.05)),
             indifference: at_skill(0.35, 0.15),
             misjudgement: at_skill(0.4, 0.1),
+            boldness: odds(traits.initiative) / odds(NEUTRAL_INITIATIVE),
             traits,
         }
     }

@@ -19,6 +19,8 @@ use crate::{Character, Luck, Memory};
 
 /// Poses that are kept. If the enemy changes course more often in a reaction time, some are skipped.
 const TRAIL_LENGTH: usize = 16;
+/// Seldom are more of them too new to have been seen.
+const USUAL_UNSEEN: usize = 4;
 /// A body that pushes against the wall keeps its velocity, so a pose is carried no further on.
 const LONGEST_CARRY: f64 = 1.0;
 /// How long a shot takes to pass through a body, near enough.
@@ -185,8 +187,12 @@ impl Eyes {
 
     #[inline(always)]
     fn carried_to(&self, character: &Character, now: f64) -> Glimpse {
-        // Counted, since a search would end at a branch that is seldom predicted.
-        let unseen = self.seen_at.iter().filter(|&&at| at > now).count().min(TRAIL_LENGTH - 1);
+        // The last few are counted, since a search would end at a branch that is seldom predicted.
+        let is_unseen = |age| self.seen_at[(self.newest + TRAIL_LENGTH - age) % TRAIL_LENGTH] > now;
+        let mut unseen = (0..USUAL_UNSEEN).map(|age| usize::from(is_unseen(age))).sum();
+        while (USUAL_UNSEEN..TRAIL_LENGTH - 1).contains(&unseen) && is_unseen(unseen) {
+            unseen += 1;
+        }
         let seen = &self.trail[(self.newest + TRAIL_LENGTH - unseen) % TRAIL_LENGTH];
         let velocity = Point::of(seen.velocity) * character.tick_hz;
         // A person allows for only half of their own lag, since the enemy may have stopped since.
@@ -198,6 +204,12 @@ impl Eyes {
             velocity,
             is_blocking: seen.is_blocking,
         }
+    }
+
+    /// Whether [`watch`](Self::watch) could find anything in a tick that had only the player's own moves.
+    #[inline]
+    pub fn is_watchful(&self, state: &State) -> bool {
+        self.was_reeling | !state.body(Side::Enemy).has_control() | self.sees_a_swing(state)
     }
 
     /// Sends what a tick showed on its way to the mind. The memory only keys the luck.

@@ -127,6 +127,14 @@ impl Danger<'_> {
         self.blur / 2.0
     }
 
+    /// The seconds in which a cue would be late enough and land soon enough, blurred since windups vary.
+    #[inline(always)]
+    fn seconds_between(&self, from: f64, time: f64) -> f64 {
+        let spare = time - self.windup - from.at_least(self.outlook.free_at);
+        let blurred = (spare + self.blur).at_least(0.0).at_most(2.0 * self.blur);
+        blurred * blurred * self.per_four_blurs + (spare - self.blur).at_least(0.0)
+    }
+
     /// The chance that an attack which is not seen in time lands before this time.
     #[inline(always)]
     pub fn chance_before(&self, time: f64) -> f64 {
@@ -136,13 +144,8 @@ impl Danger<'_> {
         {
             return 0.0;
         }
-        // The seconds in which a cue would be both unseen and soon enough, blurred since windups vary.
-        let seconds_from = |from: f64| {
-            let spare = time - self.windup - from.at_least(outlook.free_at);
-            let blurred = (spare + self.blur).clamp(0.0, 2.0 * self.blur);
-            blurred * blurred * self.per_four_blurs + (spare - self.blur).at_least(0.0)
-        };
-        let (unseen, provoking) = (seconds_from(self.unseen_from), seconds_from(self.start_at));
+        let unseen = self.seconds_between(self.unseen_from, time);
+        let provoking = self.seconds_between(self.start_at, time);
         let unprompted =
             chance_of_any(self.rate * (unseen - provoking) + self.provoked_rate * provoking);
         let Some(chain) = &outlook.chain else { return unprompted };

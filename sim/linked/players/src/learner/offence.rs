@@ -29,8 +29,6 @@ const WAY_OUT_SECONDS: f64 = 0.5;
 const PATIENCE: f64 = 6.0;
 /// After this many times as long, even a poor attack is worth a try.
 const LAST_RESORT: f64 = 2.5;
-/// The initiative at which a player neither likes nor dislikes attacking without an opening.
-const NEUTRAL_INITIATIVE: f64 = 0.3;
 /// The share of the fight's usual progress that a move must make in its time, to be worth making.
 const LEAST_PROGRESS: f64 = 0.2;
 /// In choosing between attacks: what a further hit that one leaves room for counts as, its own time,
@@ -290,8 +288,7 @@ impl Learner {
         let time = deed.cycle;
         let progress = damage - LEAST_PROGRESS * prospects.dealt_rate * time / (1.0 + idle * idle);
         let has_opening = start_at - it.character.reaction < outlook.free_at;
-        let zeal = (1.0 + idle * idle)
-            * if has_opening { 1.0 } else { boldness(it.character.traits.initiative) };
+        let zeal = (1.0 + idle * idle) * if has_opening { 1.0 } else { it.character.boldness };
         let risk = chance_of_a_hit
             * record.punishments.or_hunch(1.0, 100.0)
             * (danger.harm + prospects.dread)
@@ -372,11 +369,4 @@ impl Learner {
             self.inflicted_until[usize::from(boon.status.0)] = it.me.now + boon.duration;
         }
     }
-}
-
-/// How much more a hit is worth to the player for coming without an opening.
-#[inline]
-fn boldness(initiative: f64) -> f64 {
-    let odds = |share: f64| share / (1.0 - share).at_least(0.01);
-    odds(initiative) / odds(NEUTRAL_INITIATIVE)
 }

@@ -234,7 +234,7 @@ impl Picture {
     }
 
     /// Learns from the time that has passed with nothing seen.
-    #[inline]
+    #[inline(always)]
     pub fn pass_time(
         &mut self,
         now: f64,
@@ -246,8 +246,8 @@ impl Picture {
         self.counted_until = now;
         match self.doing {
             Doing::Nothing => self.count_idle(now - character.lag, distance, character, memory),
-            Doing::Move(watch) if watch.overdue_at <= now + 1e-6 => {
-                self.look_again(watch, now, character, memory);
+            Doing::Move(ref watch) if watch.overdue_at <= now + 1e-6 => {
+                self.look_again(*watch, now, character, memory);
             }
             _ => {}
         }
@@ -422,6 +422,7 @@ impl Picture {
     }
 
     /// The strike has not come. By now the player can tell which move this is, if it knows it.
+    #[inline(never)]
     fn look_again(&mut self, mut watch: Watch, now: f64, character: &Character, memory: &Memory) {
         watch.believed = watch.slot;
         if watch.swings_seen == 0 && watch.released_at.is_none() {

@@ -161,17 +161,22 @@ impl Player {
         if let Some(follower) = &mut self.follower {
             follower.notice(&self.character, &self.eyes.clock, state, events);
         }
-        let (mut was_struck, mut was_stunned) = (false, false);
+        let (mut was_struck, mut was_stunned, mut own_moves) = (false, false, 0);
         let now = self.character.seconds(self.eyes.clock.own_tick(state.tick()) - 1);
         for event in events {
             let spends = match (event.side, event.kind) {
                 (Side::Player, EventKind::MoveStarted(id)) => {
+                    own_moves += 1;
                     self.activity = (Activity::Move(id), event.tick);
                     let definition = rules.move_of(Side::Player, id);
                     if definition.is_critical() {
                         self.picture.critical_at = now;
                     }
                     definition.stamina_cost_milli > 0
+                }
+                (Side::Player, EventKind::Cue(_) | EventKind::MoveEnded(_)) => {
+                    own_moves += 1;
+                    false
                 }
                 (Side::Player, EventKind::BlockRaised) => {
                     self.activity = (Activity::Blocking, event.tick);
@@ -190,6 +195,9 @@ impl Player {
             if spends {
                 self.rested_at = now + self.character.kit.stamina_delay;
             }
+        }
+        if own_moves == events.len() && !self.eyes.is_watchful(state) {
+            return;
         }
         let footing = self.footing(rules, state.tick() - 1);
         let scene = Scene { character: &self.character, rules, state, footing };
