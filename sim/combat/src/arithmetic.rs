@@ -18,7 +18,12 @@ pub(crate) fn square_root(square: u64) -> u64 {
     let near = ((scaled >> 32) * inverse) >> 30;
     let shortfall = scaled.wrapping_sub(near.wrapping_mul(near)) as i64;
     let nearer = near.wrapping_add_signed(((shortfall >> 20) * inverse as i64) >> 43);
-    let mut root = nearer >> (shift / 2);
+    let root = nearer >> (shift / 2);
+    if square.wrapping_sub(root * root) <= 2 * root { root } else { corrected(root, square) }
+}
+
+#[cold]
+fn corrected(mut root: u64, square: u64) -> u64 {
     while root * root > square {
         root -= 1;
     }

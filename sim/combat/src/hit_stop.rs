@@ -21,10 +21,11 @@ impl Body {
         ];
         let kept = self.kept.as_mut().map(|kept| &mut kept.last_tick);
         fixed.into_iter().chain(kept).for_each(|tick| *tick = tick.saturating_add(ticks));
-        self.status_gained_ticks = self.status_gained_ticks.map(|tick| tick.saturating_add(ticks));
-        for tick in &mut self.meter_ready_ticks {
-            *tick = tick.saturating_add(if *tick > now { ticks } else { 0 });
+        for tick in self.status_gained_ticks.iter_mut().take(rules.statuses().len()) {
+            *tick = tick.saturating_add(ticks);
         }
+        let meters = self.meter_ready_ticks.iter_mut().take(rules.most_meters());
+        meters.filter(|tick| **tick > now).for_each(|tick| *tick = tick.saturating_add(ticks));
         self.stance.pause(now, ticks, self.stance_drain_milli_per_tick);
         let meters = self.build_ups.iter_mut().take(rules.statuses().len());
         for (id, meter) in (0..).map(StatusId).zip(meters) {

@@ -15,21 +15,19 @@ impl State {
     /// Moves every projectile on by a tick, and tells whether one touched its target or falls.
     #[inline(never)]
     pub(crate) fn fly_projectiles(&mut self, rules: &Rules) -> bool {
+        let mut arrives = false;
         for side in Side::BOTH {
-            let (target, volley) =
-                (self.body(side.opponent()).position, &mut self.volleys[side as usize]);
-            for shot in volley.in_flight_mut().iter_mut().filter(|it| it.homing_per_tick > 0) {
-                shot.home_in(rules.strike_of(side, shot.strike), target);
+            let target = self.body(side.opponent()).position;
+            for shot in self.volleys[side as usize].in_flight_mut() {
+                if shot.homing_per_tick > 0 {
+                    shot.home_in(rules.strike_of(side, shot.strike), target);
+                }
+                shot.position = shot.position + shot.velocity;
+                arrives |= shot.last_tick == self.tick
+                    || shot.reaches(self.tick, target, rules.fighter(side.opponent()).radius_um);
             }
-            volley.fly(1);
         }
-        Side::BOTH.into_iter().any(|side| {
-            let (target, fighter) = (self.body(side.opponent()), rules.fighter(side.opponent()));
-            self.projectiles(side).iter().any(|projectile| {
-                projectile.last_tick == self.tick
-                    || projectile.reaches(self.tick, target.position, fighter.radius_um)
-            })
-        })
+        arrives
     }
 
     pub(crate) fn launch(

@@ -19,6 +19,7 @@ pub struct Rules {
     evasions: [Vec<MoveId>; 2],
     has_hit_stop: bool,
     bounds: Bounds,
+    most_meters: usize,
     room: Option<Arc<Room>>,
 }
 
@@ -105,7 +106,10 @@ impl Rules {
         });
         let mut strikes = fighters.iter().flat_map(|it| &it.moves).flat_map(|it| &it.strikes);
         let [player_um, enemy_um] = fighters.each_ref().map(|it| i64::from(it.radius_um));
+        let meters =
+            fighters.each_ref().map(|it| it.moves.iter().filter(|it| is_metered(it)).count());
         Ok(Self {
+            most_meters: meters[0].max(meters[1]),
             bounds: Bounds {
                 rooms_squared: [player_um, enemy_um]
                     .map(|it| (i64::from(arena_radius_um) - it).pow(2)),
@@ -179,6 +183,12 @@ impl Rules {
     #[inline]
     pub fn statuses(&self) -> &[StatusEffect] {
         &self.statuses
+    }
+
+    /// The most moves with a cooldown or charges that either fighter has.
+    #[inline]
+    pub(crate) fn most_meters(&self) -> usize {
+        self.most_meters
     }
 
     #[inline]

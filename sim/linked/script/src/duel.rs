@@ -21,6 +21,11 @@ pub(crate) enum Request {
 
 pub(crate) trait Answers {
     fn answer(&mut self, request: Request) -> Result<f64, String>;
+
+    /// The same for [`Request::Read`], which is most of them. None if it fails.
+    fn read(&mut self, variable: Variable) -> Option<f64> {
+        self.answer(Request::Read(variable)).ok()
+    }
 }
 
 // Functions made once must reach a context that is borrowed for one hook. Making them anew for
@@ -32,6 +37,13 @@ environmental::environmental!(current: trait Answers);
 pub(crate) fn ask(request: Request) -> mlua::Result<f64> {
     let outside = || Err("there is no duel at the top of a file; move this into a hook".into());
     current::with(|duel| duel.answer(request)).unwrap_or_else(outside).map_err(Error::RuntimeError)
+}
+
+/// The same for a reading.
+#[inline]
+pub(crate) fn ask_for(variable: Variable) -> mlua::Result<f64> {
+    let value = current::with(|duel| duel.read(variable)).flatten();
+    value.map_or_else(|| ask(Request::Read(variable)), Ok)
 }
 
 /// Runs `body`, with [`ask`] reaching this duel.
@@ -98,5 +110,13 @@ impl Answers for Visit<'_, '_, '_> {
         }
         self.asked += 1;
         Ok(self.answers[self.asked - 1])
+    }
+
+    fn read(&mut self, variable: Variable) -> Option<f64> {
+        if self.asked == self.answers.len() {
+            self.answers.push(self.context.read(variable));
+        }
+        self.asked += 1;
+        Some(self.answers[self.asked - 1])
     }
 }

@@ -6,7 +6,7 @@ use mlua::{Error, Function, Lua, Result, Table, Value};
 use sparring_ai::expression::{Kind, Vocabulary};
 use sparring_spelling::nearest;
 
-use crate::duel::{Request, ask};
+use crate::duel::{Request, ask, ask_for};
 use crate::goals::{number, with_name};
 use crate::names::{Fields, GROUPS, Names, Reading, find};
 
@@ -126,7 +126,7 @@ fn reader(lua: &Lua, fields: Fields, unknown: Function) -> Result<Function> {
 #[inline]
 pub(crate) fn read(reading: Reading) -> Result<Value> {
     let (kind, value) = match reading {
-        Reading::Variable(kind, variable) => (kind, ask(Request::Read(variable))?),
+        Reading::Variable(kind, variable) => (kind, ask_for(variable)?),
         Reading::Knob(kind, value) => (kind, value),
     };
     Ok(match kind {

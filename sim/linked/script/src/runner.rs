@@ -93,6 +93,9 @@ impl Runner {
             },
             _ => function.call(()),
         })?;
+        if !matches!(hook, Hook::Terminate(_)) && machine.words.is_continue(&value) {
+            return Ok(Reply::Continue);
+        }
         reply(hook, &value).map_err(|allowed| {
             let given = match &value {
                 Value::String(text) => format!("{text:?}"),
@@ -141,7 +144,7 @@ pub(crate) fn place_of(hook: Hook) -> Option<usize> {
     }
 }
 
-/// What a hook's return value means, or else what it may be.
+/// What any return value but `"continue"` means, or else what it may be.
 fn reply(hook: Hook, value: &Value) -> Result<Reply, &'static str> {
     if value.is_nil() {
         return Ok(Reply::Continue);
@@ -151,7 +154,6 @@ fn reply(hook: Hook, value: &Value) -> Result<Reply, &'static str> {
         (Hook::Terminate(_), _) => Err("nothing"),
         (_, b"success") => Ok(Reply::Finish(Outcome::Success)),
         (_, b"failure") => Ok(Reply::Finish(Outcome::Failure)),
-        (_, b"continue") => Ok(Reply::Continue),
         (Hook::Interrupt(_), b"consume") => Ok(Reply::Consume),
         (Hook::Interrupt(_), _) => Err(r#""continue", "consume", "success" or "failure""#),
         (_, b"delegate") => Ok(Reply::Delegate),

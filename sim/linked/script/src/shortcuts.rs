@@ -22,19 +22,42 @@ pub(crate) const READ: &str = "__read";
 const KEYWORDS: &str = "and break do else elseif end false for function if in local nil not or repeat \
                         return then true until while";
 
-/// Every reading, with its group.
-fn readings(names: &Names) -> Vec<(&'static str, String, Reading)> {
-    let of_group = |group| names.fields(group).into_iter().map(move |(name, it)| (group, name, it));
-    GROUPS.into_iter().chain([""]).flat_map(of_group).collect()
+/// How a script writes a reading.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    /// As `distance` or, in this group, as `player.health`.
+    Field(&'static str),
+    /// As `ready("slash")`, for this function.
+    Call(&'static str),
+}
+
+/// Every reading, and each function's reading of each of the enemy's moves.
+fn readings(names: &Names) -> Vec<(Form, String, Reading)> {
+    let mut all = Vec::new();
+    for group in GROUPS.into_iter().chain([""]) {
+        all.extend(
+            names.fields(group).into_iter().map(|(name, it)| (Form::Field(group), name, it)),
+        );
+    }
+    for &function in names.vocabulary.name_functions() {
+        for name in &names.vocabulary.moves {
+            if let Ok((kind, variable)) = names.vocabulary.call(function, name) {
+                all.push((Form::Call(function), name.clone(), Reading::Variable(kind, variable)));
+            }
+        }
+    }
+    all
 }
 
 pub(crate) fn reader(lua: &Lua, names: &Names, meter: &Rc<Meter>) -> Result<Function> {
-    let readings: Vec<_> = readings(names).into_iter().map(|(_, _, reading)| reading).collect();
-    let meter = Rc::clone(meter);
+    let (readings, meter) = (readings(names), Rc::clone(meter));
     lua.create_function(move |_, place: f64| {
-        // For the return from the sandbox's function.
-        meter.step()?;
-        read(readings[place as usize])
+        let (form, _, reading) = readings[place as usize];
+        if let Form::Field(_) = form {
+            // For the return from the sandbox's function.
+            meter.step()?;
+        }
+        read(reading)
     })
 }
 
@@ -50,24 +73,37 @@ pub(crate) fn bytecode(code: &str, names: &Names) -> Option<Vec<u8>> {
         return None;
     }
     let readings = readings(names);
-    let place_of = |group: &str, name: &str| {
-        readings.iter().position(|reading| reading.0 == group && reading.1 == name)
+    let place_of = |form: Form, name: &str| {
+        readings.iter().position(|reading| reading.0 == form && reading.1 == name)
     };
     let is_global = |place: usize| tokens[place].kind == Kind::Name && !text.is_field(place);
-    let is_only_indexed = |group: &&str| {
-        let mut uses = (0..tokens.len()).filter(|&at| is_global(at) && tokens[at].is(group));
-        uses.all(|at| tokens.get(at + 1).is_some_and(|it| it.is(".") || it.is("[")))
+    let is_always_before = |name: &str, symbols: &[&str]| {
+        let mut uses = (0..tokens.len()).filter(|&at| is_global(at) && tokens[at].is(name));
+        uses.all(|at| {
+            tokens.get(at + 1).is_some_and(|next| symbols.iter().any(|it| next.is(it)))
+                && !tokens[..at].last().is_some_and(|it| it.is("function"))
+        })
     };
-    let groups: Vec<_> = GROUPS.into_iter().filter(is_only_indexed).collect();
+    let groups = Vec::from_iter(GROUPS.into_iter().filter(|it| is_always_before(it, &[".", "["])));
+    let functions = names.vocabulary.name_functions().iter().copied();
+    let functions = Vec::from_iter(functions.filter(|it| is_always_before(it, &["("])));
+    let among =
+        |names: &[&'static str], token: &Token<'_>| names.iter().copied().find(|it| token.is(it));
 
     let mut quick = code.to_owned();
     for at in (0..tokens.len()).rev().filter(|&at| is_global(at)) {
         let (last, place) = match &tokens[at..] {
-            [group, dot, field, rest @ ..] if groups.contains(&group.text) && dot.is(".") => {
-                let is_read = field.kind == Kind::Name && !begins_assignment(rest);
-                (field, place_of(group.text, field.text).filter(|_| is_read))
+            [head, dot, field, rest @ ..] if let Some(group) = among(&groups, head) => {
+                let is_read = dot.is(".") && field.kind == Kind::Name && !begins_assignment(rest);
+                (field, place_of(Form::Field(group), field.text).filter(|_| is_read))
             }
-            _ => (&tokens[at], place_of("", tokens[at].text)),
+            [head, _, name, close, ..] if let Some(function) = among(&functions, head) => {
+                let is_plain = name.kind == Kind::String
+                    && !name.text.contains(['\\', '\n', '\r'])
+                    && close.is(")");
+                (close, place_of(Form::Call(function), name.text).filter(|_| is_plain))
+            }
+            _ => (&tokens[at], place_of(Form::Field(""), tokens[at].text)),
         };
         if let Some(place) = place {
             let span = tokens[at].offset..last.offset + last.text.len();

@@ -1,6 +1,6 @@
-//! The strings that hooks are called by and with. Making one for each call took an eighth of a scripted duel.
+//! The strings that hooks are called by and with, made once since that is slow.
 
-use mlua::{Lua, LuaString, Result};
+use mlua::{Lua, LuaString, Result, Value};
 use sparring_ai::Outcome;
 use sparring_ai::behaviour::Interrupt;
 
@@ -10,6 +10,7 @@ use crate::names::Names;
 pub(crate) struct Words {
     pub hooks: Vec<LuaString>,
     outcomes: Vec<LuaString>,
+    carry_on: LuaString,
     /// In the order of [`Interrupt::NAMED`].
     plain_kinds: Vec<LuaString>,
     marker: LuaString,
@@ -29,6 +30,7 @@ impl Words {
             hooks: strings(lua, hooks)?,
             outcomes: strings(lua, ["failure", "success"])?,
             plain_kinds: strings(lua, Interrupt::NAMED.map(|(name, _)| name))?,
+            carry_on: lua.create_string("continue")?,
             marker: lua.create_string("marker")?,
             enters: lua.create_string("enters")?,
             leaves: lua.create_string("leaves")?,
@@ -39,6 +41,12 @@ impl Words {
 
     pub fn outcome(&self, outcome: Outcome) -> &LuaString {
         &self.outcomes[usize::from(outcome == Outcome::Success)]
+    }
+
+    /// Whether this is the usual reply. Luau keeps one copy of each string, so no text need be read.
+    #[inline]
+    pub fn is_continue(&self, value: &Value) -> bool {
+        value.is_string() && value.to_pointer() == self.carry_on.to_pointer()
     }
 
     /// An interrupt's kind, and its marker's move or its region.

@@ -28,19 +28,18 @@ impl Situation<'_> {
         matches!(self.picture.doing, Doing::Reeling { manner: Reel::Broken, since, .. } if self.picture.critical_at < since)
     }
 
-    /// Those that it expects to hold for this move at that time.
-    pub(crate) fn occasions(&self, id: MoveId, time: f64) -> Occasions {
-        self.me
-            .own_occasions(id, time)
-            .with(Occasions::FROM_BEHIND, self.degrees_to_the_back() <= 0.0)
-            .with(Occasions::STANCE_BROKEN, self.sees_a_broken_stance())
+    /// Whether it expects one of these to hold for this move at that time.
+    pub(crate) fn expects_any(&self, wanted: Occasions, id: MoveId, time: f64) -> bool {
+        wanted.meets(self.me.own_occasions(id, time))
+            || (wanted.meets(Occasions::STANCE_BROKEN) && self.sees_a_broken_stance())
+            || (wanted.meets(Occasions::FROM_BEHIND) && self.degrees_to_the_back() <= 0.0)
     }
 
     /// Whether it expects this move's `only` and `follows` to allow it at that time.
     #[inline(never)]
     pub(crate) fn allows(&self, id: MoveId, only: Occasions, time: f64) -> bool {
         self.me.may_follow(id, time)
-            && (only == Occasions::NONE || only.meets(self.occasions(id, time)))
+            && (only == Occasions::NONE || self.expects_any(only, id, time))
     }
 
     #[inline]

@@ -103,7 +103,7 @@ impl Situation<'_> {
     #[inline]
     fn bonus_of(&self, weapon: &Weapon, start_at: f64) -> [f64; 2] {
         let has_it = weapon.bonus_when != Occasions::NONE
-            && weapon.bonus_when.meets(self.occasions(weapon.deed.id, start_at));
+            && self.expects_any(weapon.bonus_when, weapon.deed.id, start_at);
         if has_it { weapon.bonus } else { [1.0; 2] }
     }
 
@@ -177,6 +177,10 @@ impl Learner {
         let is_reeling = matches!(it.picture.doing, Doing::Reeling { .. });
         let idle = (now - it.picture.dealt_at) * (1.0 / PATIENCE);
         if weapon.is_poor && idle < LAST_RESORT {
+            return None;
+        }
+        // Waiting can only lose the moment of a counter or a string.
+        if !deed.only.meets(Occasions::FROM_BEHIND) && !it.may_start(deed, now) {
             return None;
         }
         let mut ready_at = it.me.ready_at(deed);
