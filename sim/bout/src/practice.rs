@@ -11,8 +11,8 @@ use crate::{Bout, Encounter, Ending, Error, Need, Observer};
 /// One person, who carries what they learn from each attempt to the next.
 #[derive(Clone, Debug)]
 pub struct Career {
-    pub(crate) bot: usize,
-    pub(crate) person: u64,
+    bot: usize,
+    person: u64,
     attempts: u16,
     memory: Option<Memory>,
 }

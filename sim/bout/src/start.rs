@@ -21,7 +21,7 @@ use crate::{Bout, Encounter, Error, practised};
 #[must_use]
 pub struct Key<'a> {
     bot: &'a str,
-    pub(crate) duel: u64,
+    duel: u64,
     is_pressed: bool,
 }
 

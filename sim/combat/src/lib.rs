@@ -30,6 +30,7 @@ mod event;
 mod fighter;
 mod gauge;
 mod geometry;
+mod glide;
 #[doc(hidden)]
 pub mod group;
 mod hit_stop;
@@ -39,6 +40,7 @@ pub mod limits;
 mod motion;
 mod moves;
 mod occasion;
+mod parting;
 #[doc(hidden)]
 pub mod pose;
 mod projectile;
