@@ -123,10 +123,14 @@ impl Machine {
         })
     }
 
-    /// Loads a script and runs its top level.
+    /// Loads a script and runs its top level. As with a hook, only a failure as it was written counts.
     pub fn load(&self, code: &Code) -> Result<Loaded> {
         let quick = code.quick.as_ref().zip(self.quick_shared.as_ref());
-        let (bytecode, shared) = quick.unwrap_or((&code.plain, &self.shared));
+        let quick = quick.and_then(|(bytecode, shared)| self.load_form(bytecode, shared).ok());
+        quick.map_or_else(|| self.load_form(&code.plain, &self.shared), Ok)
+    }
+
+    fn load_form(&self, bytecode: &[u8], shared: &Table) -> Result<Loaded> {
         self.lua.set_memory_limit(0)?;
         let globals = self.lua.create_table()?;
         globals.set_metatable(Some(self.lua.create_table_from([("__index", shared)])?))?;

@@ -64,7 +64,7 @@ pub(crate) fn reader(lua: &Lua, names: &Names, meter: &Rc<Meter>) -> Result<Func
 /// None for a script that cannot safely have this form.
 ///
 /// A name that the script declares or assigns to becomes a call where Luau allows none. So such a script
-/// does not compile, and no scopes need be worked out here.
+/// does not compile, or fails on that line, and no scopes need be worked out here.
 pub(crate) fn bytecode(code: &str, names: &Names) -> Option<Vec<u8>> {
     let text = Text::new(code);
     let tokens = text.tokens();

@@ -50,6 +50,14 @@ fn readings_give_the_same_values_in_the_same_steps_however_they_are_written() {
 }
 
 #[test]
+fn a_top_level_that_only_its_quick_form_breaks_runs_as_written() {
+    for top in ["local distance: typeof(1)", "local distance\n(function() end)()"] {
+        let script = format!("{top} function update() memory.count = distance or 7 end");
+        assert_eq!(trace_of(&script).last().unwrap().0[0], 7.0, "{top}");
+    }
+}
+
+#[test]
 fn nothing_lasts_from_one_hook_to_the_next_however_deeply_it_is_captured() {
     let tops = [
         "local count = 0 local function bump() count += 1 return count end",
