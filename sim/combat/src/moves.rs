@@ -364,13 +364,9 @@ impl Move {
     /// The first of its ticks, from `elapsed` on, on which `next` may start.
     #[inline]
     pub fn opening_for(&self, next: MoveId, elapsed: u32) -> u32 {
-        let mut opening = self.total_ticks();
-        for cancel in self.cancels.iter().filter(|cancel| elapsed < cancel.span.end) {
-            if cancel.into.contains(&next) {
-                opening = opening.min(cancel.span.start.max(elapsed));
-            }
-        }
-        opening
+        let open = |cancel: &&Cancel| elapsed < cancel.span.end && cancel.into.contains(&next);
+        let first_tick = |cancel: &Cancel| cancel.span.start.max(elapsed);
+        self.cancels.iter().filter(open).map(first_tick).fold(self.total_ticks(), u32::min)
     }
 }
 

@@ -73,6 +73,17 @@ impl<'a, 'call, 'duel> Visit<'a, 'call, 'duel> {
         answered_by(&mut self, body)
     }
 
+    /// The next answer: the one that an earlier run heard, or else a new one.
+    #[inline]
+    fn once(&mut self, find: impl FnOnce(&mut Self) -> Result<f64, String>) -> Result<f64, String> {
+        if self.asked == self.answers.len() {
+            let answer = find(self)?;
+            self.answers.push(answer);
+        }
+        self.asked += 1;
+        Ok(self.answers[self.asked - 1])
+    }
+
     fn carry_out(&mut self, request: Request) -> Result<f64, String> {
         let context = &mut *self.context;
         match (request, self.hook) {
@@ -104,19 +115,10 @@ impl<'a, 'call, 'duel> Visit<'a, 'call, 'duel> {
 impl Answers for Visit<'_, '_, '_> {
     #[inline]
     fn answer(&mut self, request: Request) -> Result<f64, String> {
-        if self.asked == self.answers.len() {
-            let answer = self.carry_out(request)?;
-            self.answers.push(answer);
-        }
-        self.asked += 1;
-        Ok(self.answers[self.asked - 1])
+        self.once(|visit| visit.carry_out(request))
     }
 
     fn read(&mut self, variable: Variable) -> Option<f64> {
-        if self.asked == self.answers.len() {
-            self.answers.push(self.context.read(variable));
-        }
-        self.asked += 1;
-        Some(self.answers[self.asked - 1])
+        self.once(|visit| Ok(visit.context.read(variable))).ok()
     }
 }
