@@ -71,6 +71,11 @@ impl RuleSet {
         self.0 & (1 << rule as u16) != 0
     }
 
+    #[inline]
+    pub(crate) fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
     pub(crate) fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }

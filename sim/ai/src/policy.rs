@@ -83,9 +83,9 @@ impl Policy {
         dice: &mut Dice,
         mut veto: impl FnMut(usize) -> Option<Rule>,
     ) -> Pick {
-        /// Most policies consider three; a buffer for all 64 would cost more to clear than to use.
+        /// Most policies have seven; buffers for all 64 would cost more to clear than to use.
         const FEW: usize = 8;
-        if self.top_k <= FEW {
+        if logits.len() <= FEW {
             self.select_within::<FEW>(logits, barred, dice, &mut veto)
         } else {
             self.select_within::<MOST_ACTIONS>(logits, barred, dice, &mut veto)
@@ -96,15 +96,23 @@ impl Policy {
     fn select_within<const MOST: usize>(
         &self,
         logits: &[f32],
-        mut passed_over: u64,
+        barred: u64,
         dice: &mut Dice,
         veto: &mut impl FnMut(usize) -> Option<Rule>,
     ) -> Pick {
         let (mut survivors, mut weights, mut count) = ([0_u8; MOST], [0.0; MOST], 0);
-        let mut proposed = None;
+        let (mut proposed, mut ranks) = (None, [0; MOST]);
+        for (action, (rank, &logit)) in ranks.iter_mut().zip(logits).enumerate() {
+            *rank = if barred >> action & 1 == 0 { rank_of(action, logit) } else { 0 };
+        }
         for _ in 0..self.top_k.min(MOST) {
-            let Some(action) = best_of(logits, passed_over) else { break };
-            passed_over |= 1 << action;
+            let best = ranks.into_iter().fold(0, u64::max);
+            // An action of probability zero is never the best.
+            if best <= rank_of(0, f32::NEG_INFINITY) {
+                break;
+            }
+            let action = !best as usize % MOST;
+            ranks[action] = 0;
             proposed = proposed.or(Some(action));
             if veto(action).is_some() {
                 continue;
@@ -125,17 +133,11 @@ impl Policy {
     }
 }
 
-/// The lower index wins a tie. An action of probability zero is never the best.
-#[inline]
-fn best_of(logits: &[f32], passed_over: u64) -> Option<usize> {
-    let (mut best, mut best_logit) = (usize::MAX, f32::NEG_INFINITY);
-    let mut left = !passed_over & u64::MAX.unbounded_shr(u64::BITS - logits.len() as u32);
-    while left != 0 {
-        let action = left.trailing_zeros() as usize;
-        left &= left - 1;
-        let is_better = logits[action] > best_logit;
-        best = std::hint::select_unpredictable(is_better, action, best);
-        best_logit = if is_better { logits[action] } else { best_logit };
-    }
-    (best != usize::MAX).then_some(best)
+/// Greater for a greater logit, and then for a lower place, which its last bits hold inverted.
+#[inline(always)]
+fn rank_of(action: usize, logit: f32) -> u64 {
+    // Adding zero makes −0 into 0.
+    let bits = (logit + 0.0).to_bits();
+    let ordered = bits ^ ((bits as i32 >> 31) as u32 | 1 << 31);
+    u64::from(ordered) << 32 | u64::from(!(action as u32))
 }

@@ -15,13 +15,13 @@ pub(crate) struct Situation<'a> {
 
 impl Situation<'_> {
     /// The first rule that objects to this move starting on `start_tick`.
-    #[inline]
+    #[inline(never)]
     pub fn veto(&self, id: MoveId, start_tick: u32, waives: RuleSet) -> Option<Rule> {
         self.refusal(id, start_tick).or_else(|| self.unfairness(id, start_tick, waives))
     }
 
     /// The same without the rules of fairness.
-    #[inline]
+    #[inline(always)]
     pub fn refusal(&self, id: MoveId, start_tick: u32) -> Option<Rule> {
         let is_refused = || self.memory.company.as_ref().is_some_and(|it| it.refuses(id));
         self.illegality(id, start_tick).or_else(|| is_refused().then_some(Rule::Director))
@@ -45,9 +45,11 @@ impl Situation<'_> {
         }
     }
 
+    #[inline(always)]
     fn unfairness(&self, id: MoveId, start_tick: u32, waives: RuleSet) -> Option<Rule> {
         let (guard, definition) = (self.guard, self.rules.move_of(Side::Enemy, id));
-        let applies = |rule| guard.fairness.contains(rule) && !waives.contains(rule);
+        let in_force = guard.fairness.without(waives);
+        let applies = |rule| in_force.contains(rule);
         let player = self.state.body(Side::Player);
         if !definition.is_attack() {
             None
@@ -87,6 +89,7 @@ impl Situation<'_> {
         evasions.filter(move |&id| rules.move_of(Side::Player, id).stops(tags))
     }
 
+    #[inline(never)]
     fn player_can_evade(&self, attack: &Move, tick: u32) -> bool {
         let (rules, state) = (self.rules, self.state);
         let stamina_milli = state.body(Side::Player).stamina_milli_at(
@@ -107,6 +110,7 @@ impl Situation<'_> {
 
     /// Whether an evasion, begun as soon as the player's move or stun allows, protects with time to
     /// spare. A player with none has only to be free by then.
+    #[inline(never)]
     fn player_is_protected_in_time(&self, id: MoveId, start_tick: u32) -> bool {
         let (rules, player) = (self.rules, self.state.body(Side::Player));
         let impact_tick = start_tick + rules.soonest_impact_ticks(Side::Enemy, id);
@@ -115,9 +119,7 @@ impl Situation<'_> {
         self.answers_to(rules.move_of(Side::Enemy, id)).any(|id| {
             has_none = false;
             let opening_tick = self.state.opening_tick(rules, Side::Player, id);
-            is_in_time(
-                opening_tick.saturating_add(rules.move_of(Side::Player, id).protection().start),
-            )
+            is_in_time(opening_tick.saturating_add(rules.protection_tick(Side::Player, id)))
         }) || (has_none && player.activity != Activity::Dead && is_in_time(player.free_tick))
     }
 }

@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use sparring_combat::{Command, Rules, State};
 use sparring_policy::Scorer;
 
+use crate::desk::Desk;
 use crate::encounter::Parts;
 use crate::group::GroupPlay;
 use crate::play::Play;
@@ -53,7 +54,20 @@ impl Bout {
     /// Fails if a script or a player's model does, and from then on gives that same error.
     #[inline]
     pub fn advance(&mut self, observer: &mut impl Observer) -> Result<Need<'_>, Error> {
-        self.cell.with_dependent_mut(|_, fight| either!(fight, play => play.advance(observer)))
+        self.advance_at(observer, &mut [])
+    }
+
+    /// The same, but a duel's policies are answered at these desks, if they have one.
+    #[inline]
+    pub(crate) fn advance_at(
+        &mut self,
+        observer: &mut impl Observer,
+        desks: &mut [Desk],
+    ) -> Result<Need<'_>, Error> {
+        self.cell.with_dependent_mut(|_, fight| match fight {
+            Fight::Duel(play) => play.advance(observer, desks),
+            Fight::Group(play) => play.advance(observer),
+        })
     }
 
     /// Meets a [`Need::Policy`] with a logit for each action. −∞ rules an action out.

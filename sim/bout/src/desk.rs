@@ -81,6 +81,11 @@ impl Desk {
         bout.answer_by(self.scorer.as_mut())
     }
 
+    #[inline]
+    pub(crate) fn scorer(&mut self) -> &mut dyn Scorer {
+        self.scorer.as_mut()
+    }
+
     /// Keeps a request for the next [`score`](Self::score).
     #[inline]
     pub fn add(&mut self, request: Request<'_>) {

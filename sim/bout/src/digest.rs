@@ -71,7 +71,7 @@ impl Hash {
 
     #[inline(always)]
     fn add_event(&mut self, event: &Event, keys: &MoveKeys) {
-        let key = |id: MoveId| keys.0[event.side as usize][id.index()];
+        let key = |id: MoveId| keys.of(event.side, id);
         let of_strike = |strike: StrikeId| key(strike.move_id).wrapping_add(strike.index.into());
         let (code, detail): (u64, u64) = match event.kind {
             EventKind::MoveStarted(id) => (1, key(id)),

@@ -18,6 +18,12 @@ pub trait Observer {
     #[doc(hidden)]
     const TIMES_STAGES: bool = false;
 
+    /// Whether the loop may put off what no mind waits for. [`stepped`](Self::stepped) may then give the
+    /// events that begin a move of the player's with those of a later tick, and a goal that is sure to
+    /// end may do so in the enemy's next turn. No part of the stable API.
+    #[doc(hidden)]
+    const ALLOWS_DELAYS: bool = false;
+
     /// The enemy is about to think. It sleeps through most ticks.
     fn turn_begins(&mut self) {}
     /// Within a turn, the policy at this place has been answered.
@@ -79,7 +85,9 @@ pub enum Lap {
 }
 
 /// Watches nothing, at no cost.
-impl Observer for () {}
+impl Observer for () {
+    const ALLOWS_DELAYS: bool = true;
+}
 
 /// Shows the bout to both, first to last.
 impl<First: Observer, Last: Observer> Observer for (&mut First, &mut Last) {

@@ -7,11 +7,12 @@ use sparring_ai::script::ScriptError;
 use sparring_ai::{Enemy, Turn};
 use sparring_combat::ahead::Ahead;
 use sparring_combat::tape::Tape;
-use sparring_combat::{Command, Event, Events, Rules, Side, State};
+use sparring_combat::{Agenda, Command, Event, Events, Rules, Side, State};
 use sparring_players::Memory;
 use sparring_policy::Scorer;
 use sparring_scenario::Orders;
 
+use crate::desk::Desk;
 use crate::encounter::Parts;
 use crate::fault::fault;
 use crate::need::{check_press, check_scores};
@@ -30,6 +31,8 @@ pub(crate) struct Play<'a> {
     /// What decides for the player, if it is a bot that follows orders.
     orders: Option<&'a Orders>,
     pub enemy: Enemy<'a>,
+    /// Whether a mind may act on the tick after the player has begun a move, because of that.
+    heeds_player_at_once: bool,
     pub own: Own,
 }
 
@@ -40,16 +43,16 @@ pub(crate) struct Own {
     pub bot: usize,
     pub duel: u64,
     pub state: State,
+    /// The time limit or, once a fighter is dead, zero.
     limit_tick: u32,
     point: Point,
-    commands: [Command; 2],
-    /// Whether those are other than the ones that carried over from the last tick.
+    agenda: Agenda,
+    /// Whether its commands are other than the ones that carried over from the last tick.
     have_commands_changed: bool,
     /// The player's [`wake_tick`](Player::wake_tick), which each tick reads twice.
     player_tick: u32,
-    /// The events of the last tick that was stepped, and the state's tick after it.
+    /// Those of the last tick.
     events: Events,
-    events_tick: u32,
     /// The last policy that was asked, what it was shown and what it gave. The lists have room for
     /// any policy.
     policy: usize,
@@ -81,8 +84,7 @@ impl Own {
     /// Each side is given at most one command a tick.
     #[inline(always)]
     fn give(&mut self, side: Side, command: Command) {
-        self.have_commands_changed |= self.commands[side as usize] != command;
-        self.commands[side as usize] = command;
+        self.have_commands_changed |= self.agenda.give(side, command);
     }
 }
 
@@ -104,11 +106,10 @@ impl<'a> Play<'a> {
             state,
             limit_tick: parts.scenario.time_limit_ticks,
             point: Point::Start,
-            commands: [Command::Stand; 2],
+            agenda: Agenda::new([Command::Stand; 2]),
             have_commands_changed: false,
             player_tick: player.wake_tick(),
             events: Events::new(),
-            events_tick: 0,
             policy: 0,
             observation: room(|policy| policy.features.len()),
             legal: u64::MAX,
@@ -118,7 +119,8 @@ impl<'a> Play<'a> {
             failure: None,
         };
         let orders = parts.scenario.bots[bot].mind.orders();
-        Self { parts, rules: parts.rules(bot), player, orders, enemy, own }
+        let heeds_player_at_once = orders.is_some() || enemy.is_listening();
+        Self { parts, rules: parts.rules(bot), player, orders, enemy, heeds_player_at_once, own }
     }
 
     pub fn clone_onto<'b>(&self, parts: &'b Parts) -> Play<'b> {
@@ -126,16 +128,35 @@ impl<'a> Play<'a> {
         let player = self.player.clone_onto(rules, &scenario.bots[self.own.bot]);
         let enemy = self.enemy.clone_onto(rules, &scenario.behaviour);
         let orders = scenario.bots[self.own.bot].mind.orders();
-        Play { parts, rules, player, orders, enemy, own: self.own.clone() }
+        let (heeds_player_at_once, own) = (self.heeds_player_at_once, self.own.clone());
+        Play { parts, rules, player, orders, enemy, heeds_player_at_once, own }
     }
 
+    /// Plays until something is needed. A policy that has a desk here is answered at once.
     #[inline]
-    pub fn advance(&mut self, observer: &mut impl Observer) -> Result<Need<'_>, Error> {
-        while self.own.state.tick() < self.own.limit_tick && !self.own.state.is_over() {
-            if self.think(observer)? {
-                return Ok(Need::Policy(self.request()));
+    pub fn advance<O: Observer>(
+        &mut self,
+        observer: &mut O,
+        desks: &mut [Desk],
+    ) -> Result<Need<'_>, Error> {
+        self.own.agenda.show_player_late(O::ALLOWS_DELAYS && !self.heeds_player_at_once);
+        self.enemy.put_off_endings(O::ALLOWS_DELAYS);
+        if self.own.point != Point::Start && self.resume(observer)? {
+            return Ok(Need::Policy(self.request()));
+        }
+        self.own.point = Point::Start;
+        while self.own.state.tick() < self.own.limit_tick {
+            // An enemy that has thought about this tick sleeps until a later one.
+            if self.own.state.tick() >= self.enemy.wake_tick() && self.take_turn(observer)? {
+                let Some(desk) = desks.get_mut(self.own.policy) else {
+                    return Ok(Need::Policy(self.request()));
+                };
+                self.answer_by(desk.scorer())?;
+                self.use_scores(observer);
+                self.own.point = Point::Start;
             }
-            if !self.play_on(observer) {
+            if !self.play_tick(observer) {
+                self.resume(observer)?;
                 let (rules, state) = (self.rules, &self.own.state);
                 return Ok(Need::Player(View { rules, state, events: self.last_events() }));
             }
@@ -146,39 +167,51 @@ impl<'a> Play<'a> {
     /// The enemy's half of a tick, from wherever it had got to. True if it waits for scores.
     #[inline(always)]
     pub fn think(&mut self, observer: &mut impl Observer) -> Result<bool, Error> {
-        let own = &mut self.own;
-        // Most turns end here, and a test is quicker than the match.
-        if own.point == Point::Start {
-            if own.events_tick == own.state.tick() {
-                self.enemy.notice(&own.events);
-            }
-            if own.state.tick() < self.enemy.wake_tick() {
-                own.point = Point::Thought;
-                return Ok(false);
-            }
-        }
-        let command = match own.point {
-            Point::Start => match self.begin_turn(observer).map_err(|error| self.fail(error))? {
-                Turn::Command(command) => command,
-                Turn::Ask(policy) => {
-                    self.ask(policy, observer);
-                    return Ok(true);
-                }
-            },
-            Point::Answered => {
-                let policy = &self.parts.scenario.behaviour.policies[own.policy];
-                let logits = &own.logits[..policy.actions.len()];
-                observer.answered(own.policy, &own.observation[..policy.features.len()], logits);
-                self.enemy.answer(&own.state, logits)
-            }
+        let is_due =
+            self.own.point == Point::Start && self.own.state.tick() >= self.enemy.wake_tick();
+        Ok((is_due && self.take_turn(observer)?) || self.resume(observer)?)
+    }
+
+    /// The same for an enemy that has begun its turn, or has none.
+    #[inline]
+    fn resume(&mut self, observer: &mut impl Observer) -> Result<bool, Error> {
+        match self.own.point {
             Point::Asked => return Ok(true),
-            Point::Thought => return Ok(false),
-            Point::Failed => return Err(own.failure.clone().expect("a failure is kept")),
-        };
-        observer.turn_ended(&self.own.state, &self.enemy);
-        self.own.give(Side::Enemy, command);
+            Point::Answered => self.use_scores(observer),
+            Point::Failed => return Err(self.own.failure.clone().expect("a failure is kept")),
+            Point::Start | Point::Thought => {}
+        }
         self.own.point = Point::Thought;
         Ok(false)
+    }
+
+    /// True if it has asked a policy.
+    #[inline(always)]
+    fn take_turn(&mut self, observer: &mut impl Observer) -> Result<bool, Error> {
+        match self.begin_turn(observer).map_err(|error| self.fail(error))? {
+            Turn::Command(command) => self.end_turn(command, observer),
+            Turn::Ask(policy) => {
+                self.ask(policy, observer);
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    #[inline(always)]
+    fn use_scores(&mut self, observer: &mut impl Observer) {
+        let (own, policy) = (&self.own, &self.parts.scenario.behaviour.policies[self.own.policy]);
+        let logits = &own.logits[..policy.actions.len()];
+        observer.answered(own.policy, &own.observation[..policy.features.len()], logits);
+        let command = self.enemy.answer(&own.state, logits);
+        self.end_turn(command, observer);
+    }
+
+    #[inline(always)]
+    fn end_turn(&mut self, command: Command, observer: &mut impl Observer) {
+        debug_assert!(self.enemy.wake_tick() > self.own.state.tick(), "it thinks once a tick");
+        observer.turn_ended(&self.own.state, &self.enemy);
+        self.own.give(Side::Enemy, command);
     }
 
     #[inline(always)]
@@ -216,9 +249,20 @@ impl<'a> Play<'a> {
     /// The rest of a tick once the enemy has thought, and the quiet ticks after it. False, with
     /// nothing played, if the caller has yet to press.
     #[inline(always)]
-    pub fn play_on<O: Observer>(&mut self, observer: &mut O) -> bool {
+    pub fn play_on(&mut self, observer: &mut impl Observer) -> bool {
+        debug_assert!(self.own.point == Point::Thought, "the enemy thinks first");
+        let has_played = self.play_tick(observer);
+        if has_played {
+            self.own.point = Point::Start;
+        }
+        // The next call to `think` reports a failure.
+        has_played || self.own.point == Point::Failed
+    }
+
+    /// The same, but also false if the player's orders have failed.
+    #[inline(always)]
+    fn play_tick<O: Observer>(&mut self, observer: &mut O) -> bool {
         let (rules, own) = (self.rules, &mut self.own);
-        debug_assert!(own.point == Point::Thought, "the enemy thinks first");
         let tick = own.state.tick();
         if tick >= own.player_tick {
             let command = match (self.orders, &mut self.player) {
@@ -230,10 +274,9 @@ impl<'a> Play<'a> {
                         Ok(Some(command)) => command,
                         Ok(None) => return false,
                         Err(cause) => {
-                            // The next call to `think` reports it.
                             self.own.failure = Some(self.fault(&cause).caused_by(&cause));
                             self.own.point = Point::Failed;
-                            return true;
+                            return false;
                         }
                     }
                 }
@@ -249,28 +292,31 @@ impl<'a> Play<'a> {
             }
         }
         if std::mem::take(&mut own.have_commands_changed) {
-            observer.commands_changed(&own.state, own.commands);
-            // The player's eyes must see each change of the enemy's course, but nobody watches its own.
-            if !O::SEES_EVERY_TICK {
-                own.state.steer(rules, Side::Player, own.commands[Side::Player as usize]);
-            }
+            observer.commands_changed(&own.state, own.agenda.commands());
         }
 
-        let wake_tick = own.player_tick.min(self.enemy.wake_tick());
-        let until_tick = wake_tick.min(own.limit_tick).max(tick + 1);
-        let has_stepped = if O::SEES_EVERY_TICK {
-            own.state.step(rules, own.commands, &mut own.events);
+        let is_shown = if O::SEES_EVERY_TICK {
+            own.agenda.renew(own.agenda.commands());
+            own.state.step(rules, own.agenda.commands(), &mut own.events);
             true
         } else {
-            own.state.coast_and_step(rules, own.commands, until_tick, &mut own.events)
+            let wake_tick = own.player_tick.min(self.enemy.wake_tick());
+            let until_tick = wake_tick.min(own.limit_tick).max(tick + 1);
+            own.state.play_until(rules, &mut own.agenda, until_tick, &mut own.events)
         };
-        if has_stepped {
-            own.events_tick = own.state.tick();
-            observer.stepped(&own.state, own.commands, &own.events);
-            for command in own.commands.iter_mut().filter(|it| it.is_press()) {
-                *command = Command::Stand;
-            }
-            self.player.notice(rules, &own.state, &own.events);
+        if is_shown {
+            self.show_tick(observer);
+        }
+        true
+    }
+
+    /// Tells everyone of the tick that has just been played.
+    #[inline(always)]
+    fn show_tick(&mut self, observer: &mut impl Observer) {
+        let (rules, own) = (self.rules, &mut self.own);
+        observer.stepped(&own.state, own.agenda.commands(), &own.events);
+        own.agenda.let_go();
+        if self.player.notice(rules, &own.state, &own.events) {
             own.player_tick = self.player.wake_tick();
             if let Player::Person(person) = &self.player {
                 for &(strike, why) in person.reasons() {
@@ -278,33 +324,40 @@ impl<'a> Play<'a> {
                 }
             }
         }
-        own.point = Point::Start;
-        true
+        if !own.events.is_empty() {
+            self.enemy.notice(&own.events);
+            if own.state.is_over() {
+                own.limit_tick = 0;
+            }
+        }
     }
 
     /// The enemy's command for the next tick, once it has thought.
     pub fn enemy_command(&self) -> Command {
-        self.own.commands[Side::Enemy as usize]
+        self.own.agenda.commands()[Side::Enemy as usize]
     }
 
     /// Ends a tick that a game will play.
     pub fn hand_over(&mut self) {
-        (self.own.commands, self.own.point) = (self.own.commands.map(Command::held), Point::Start);
+        self.own.agenda.renew(self.own.agenda.commands().map(Command::held));
+        self.own.point = Point::Start;
     }
 
     /// What a brain keeps between ticks. It also drops any failure.
     pub fn pass_over(&mut self, tape: &mut impl Tape) {
         (self.own.point, self.own.failure) = (Point::Start, None);
         self.own.state.pass_over(tape);
-        tape.value(&mut self.own.commands);
+        let mut commands = self.own.agenda.commands();
+        tape.value(&mut commands);
+        self.own.agenda.renew(commands);
         self.own.recalls.iter_mut().for_each(|recall| recall.pass_over(tape));
         self.enemy.pass_over(tape);
     }
 
-    /// What happened on the last tick. Nothing did, if it was passed over.
+    /// What happened on the last tick.
     #[inline]
     pub fn last_events(&self) -> &[Event] {
-        if self.own.events_tick == self.own.state.tick() { &self.own.events } else { &[] }
+        &self.own.events
     }
 
     /// The last question to a policy.
@@ -335,7 +388,7 @@ impl<'a> Play<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn answer_by(&mut self, scorer: &mut dyn Scorer) -> Result<(), Error> {
         let policy = &self.parts.scenario.behaviour.policies[self.own.policy];
         let (own, actions) = (&mut self.own, policy.actions.len());

@@ -6,6 +6,8 @@ use sparring_players::Memory;
 use sparring_scenario::{Contender, Guide, Mind};
 
 #[expect(clippy::large_enum_variant, reason = "a bout has one, and a box would slow each tick")]
+// A tag of its own is quicker to read than one packed into a field.
+#[repr(u8)]
 pub(crate) enum Player<'a> {
     Classic(Bot<'a>),
     Person(sparring_players::Player),
@@ -46,13 +48,16 @@ impl Player<'_> {
         }
     }
 
-    /// Takes in the state and events after a step.
+    /// Takes in the state and events after a step. False if its wake tick surely stands, and no hit landed.
     #[inline(always)]
-    pub fn notice(&mut self, rules: &Rules, state: &State, events: &[Event]) {
+    pub fn notice(&mut self, rules: &Rules, state: &State, events: &[Event]) -> bool {
         match self {
-            Self::Classic(bot) => bot.notice(state, events),
+            Self::Classic(bot) => {
+                bot.notice(state, events);
+                true
+            }
             Self::Person(person) => person.notice(rules, state, events),
-            Self::Pressed(_) => {}
+            Self::Pressed(_) => false,
         }
     }
 

@@ -50,7 +50,7 @@ impl Career {
     ) -> Result<(), Error> {
         for _ in 0..attempts {
             let mut bout = self.attempt(encounter);
-            while let Need::Policy(request) = bout.advance(&mut ())? {
+            while let Need::Policy(request) = bout.advance_at(&mut (), desks)? {
                 desks[request.place].answer_alone(&mut bout)?;
             }
             self.learn_from(bout);

@@ -9,7 +9,7 @@ use sparring_combat::Event;
 use crate::bout::{Fight, either};
 use crate::people::People;
 use crate::player::Player;
-use crate::{Bout, Encounter, Ending, Error, Key, Observer, Request, runners};
+use crate::{Bout, Encounter, Ending, Error, Key, Need, Observer, Request, runners};
 
 pub use crate::brain::{
     Brain, Cast, Fault, Happening, MOST_EVENTS, Order, Shot, Snapshot, check_pose,
@@ -44,6 +44,16 @@ pub fn parts_mut(encounter: &mut Encounter) -> &mut Parts {
 /// [`Encounter::start`], with any practice answered at these desks, one for each policy.
 pub fn start(encounter: &Encounter, key: Key<'_>, desks: &mut [Desk]) -> Result<Bout, Error> {
     encounter.start_at(key, Some(desks))
+}
+
+/// [`Bout::advance`], which may meet a policy's need by itself if these hold its desk.
+#[inline]
+pub fn advance<'a>(
+    bout: &'a mut Bout,
+    observer: &mut impl Observer,
+    desks: &mut [Desk],
+) -> Result<Need<'a>, Error> {
+    bout.advance_at(observer, desks)
 }
 
 /// The bout's player, if it is one that learns.

@@ -1,5 +1,4 @@
-//! Exact square roots and quotients that need few divisions. Bodies in contact take several of each
-//! on every tick, and on many processors a 64-bit division costs as much as the rest of that tick.
+//! Exact square roots, of which bodies in contact take one on every tick.
 
 /// The square root, rounded down, of a number under 2⁶³.
 #[inline]
@@ -43,33 +42,24 @@ static INVERSE_ROOTS: [u16; 256] = {
     table
 };
 
-/// A positive number to divide by several times, for the cost of one division.
-#[derive(Clone, Copy)]
-pub(crate) struct Divisor {
-    value: u64,
-    /// 2⁶⁴ over the value, rounded down.
-    reciprocal: u64,
-}
-
-impl Divisor {
-    #[inline]
-    pub fn new(value: u32) -> Self {
-        Self { value: value.into(), reciprocal: u64::MAX / u64::from(value) }
-    }
-
-    /// The quotient, rounded toward zero.
-    #[inline]
-    pub fn divide(self, dividend: i64) -> i64 {
-        let size = dividend.unsigned_abs();
-        // This is the quotient or one under it, since the size is at most 2⁶³.
-        let near = ((u128::from(size) * u128::from(self.reciprocal)) >> 64) as u64;
-        let quotient = (near + u64::from(size - near * self.value >= self.value)) as i64;
-        if dividend < 0 { quotient.wrapping_neg() } else { quotient }
+/// The same as [`square_root`] for a square that is not zero, from a guess within a factor of three.
+#[inline(always)]
+pub(crate) fn square_root_near(square: u64, guess: u32) -> u64 {
+    let mut root = u64::from(guess);
+    loop {
+        // Heron's step never lands under the root.
+        root = (root + square / root.max(1)) / 2;
+        if root * root <= square {
+            return root;
+        }
     }
 }
 
 #[inline]
 pub(crate) fn permille_of(amount: i32, permille: u32, limit: i32) -> i32 {
+    if permille == 1000 {
+        return amount.min(limit);
+    }
     (i64::from(amount) * i64::from(permille) / 1000).min(limit.into()) as i32
 }
 
@@ -93,15 +83,15 @@ mod tests {
     }
 
     #[test]
-    fn quotients_are_exact_on_both_sides_of_each_multiple() {
-        for (number, other) in numbers().zip(numbers().skip(17)) {
-            let (number, by) = (number as i64, (other as u32).max(1));
-            let multiple = number - number % i64::from(by);
-            for number in [number, -number, multiple, multiple - 1, -multiple] {
+    fn a_guess_never_changes_a_square_root() {
+        for (number, percent) in numbers().map(|it| (it >> 3).max(4)).zip((34..300).cycle()) {
+            let (square, guess) =
+                (number.isqrt().pow(2), (number.isqrt() * percent).div_ceil(100) as u32);
+            for number in [number, square, square - 1] {
                 assert_eq!(
-                    Divisor::new(by).divide(number),
-                    number / i64::from(by),
-                    "{number}/{by}"
+                    square_root_near(number, guess),
+                    number.isqrt(),
+                    "{number} from {guess}"
                 );
             }
         }

@@ -4,8 +4,8 @@ use crate::arithmetic::permille_of;
 use crate::boost::{Boost, Occasions};
 use crate::gauge::Gauge;
 use crate::{
-    Angle, Command, ControlLoss, Fighter, Move, MoveId, RootMotion, Rules, Side, StatusEffect,
-    StatusId, Vector, limits,
+    Angle, Command, ControlLoss, Fighter, Move, MoveId, Rules, Side, StatusEffect, StatusId,
+    Vector, limits,
 };
 
 /// What a fighter is doing.
@@ -241,27 +241,17 @@ impl Body {
         }
     }
 
-    /// On a tick of its move on which a stretch of travel begins or ends.
-    #[inline(never)]
-    pub(crate) fn change_pace(&mut self, definition: &Move, elapsed: u32) {
-        for motion in &definition.motion {
-            if elapsed == motion.span.start {
-                self.travel(motion);
-            } else if elapsed == motion.span.end {
-                self.velocity = Vector::ZERO;
-            }
-        }
-    }
-
     /// Sets off on a stretch of its move, from the way that it now faces.
-    #[inline]
-    pub(crate) fn travel(&mut self, motion: &RootMotion) {
-        let heading = self.facing + motion.direction + self.dodge_direction;
-        self.velocity = Vector::along(heading, motion.speed_um_per_tick);
+    #[inline(always)]
+    pub(crate) fn travel(&mut self, (speed_um_per_tick, direction): (i32, Angle)) {
+        self.velocity = match speed_um_per_tick {
+            0 => Vector::ZERO,
+            speed => Vector::along(self.facing + direction + self.dodge_direction, speed),
+        };
     }
 
     /// Holds a command that is no press, once its block is as that asks.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn change_course(&mut self, rules: &Rules, side: Side, command: Command, tick: u32) {
         self.command = command;
         self.refresh_rates(rules, side, tick);

@@ -69,7 +69,7 @@ impl State {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn find_contacts(&mut self, rules: &Rules, live: [Option<u8>; 2], events: &mut Events) -> u32 {
         let swings = [
             live[0].and_then(|index| self.connecting_swing(rules, Side::Player, index)),
@@ -83,7 +83,7 @@ impl State {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn resolve_arrivals(
         &mut self,
         rules: &Rules,
@@ -105,8 +105,11 @@ impl State {
             }
         }
         // Last, so that reeling from a parry never colours the other contacts of this tick.
-        for arrival in parried.iter().flatten() {
-            self.reel_from_parry(rules, arrival, events);
+        if parried.iter().any(Option::is_some) {
+            core::hint::cold_path();
+            for arrival in parried.iter().flatten() {
+                self.reel_from_parry(rules, arrival, events);
+            }
         }
         if rules.has_hit_stop() { hit_stop_ticks(rules, events) } else { 0 }
     }
@@ -174,7 +177,7 @@ impl State {
                 return evasion.invulnerable.end - elapsed;
             }
         }
-        let Delivery::Melee { reach_um, .. } = strike.delivery else { return 0 };
+        let Delivery::Melee { reach_um, half_arc } = strike.delivery else { return 0 };
         // Bodies that never touch are moved by nothing but their velocities and the wall's rounding.
         let stride = |vector: Vector| i64::from(vector.x.abs() + vector.y.abs()) + WALL_ROUNDING_UM;
         let ticks_left = body.zero_tick + strike.window.end - self.tick;
@@ -183,7 +186,14 @@ impl State {
             + i64::from(ticks_left) * (stride(body.velocity) + stride(target.velocity));
         let is_clear =
             i32::try_from(danger_um).is_ok_and(|limit| !self.offset(side).is_within(limit));
-        if is_clear { u32::MAX } else { 0 }
+        if is_clear {
+            return u32::MAX;
+        }
+        let off_centre = (self.relative_bearing(side) - strike.direction).magnitude();
+        match off_centre.saturating_sub(half_arc.0) {
+            0 => 0,
+            angle => self.ticks_short_of_turn(rules, side, angle, ticks_left),
+        }
     }
 
     fn resolve_swing(

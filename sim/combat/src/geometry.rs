@@ -3,7 +3,7 @@
 
 use core::ops::{Add, Neg, Sub};
 
-use crate::arithmetic::{Divisor, square_root};
+use crate::arithmetic::{square_root, square_root_near};
 
 /// A direction, in 65,536ths of a circle, anticlockwise from the x axis.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -99,6 +99,12 @@ impl Vector {
         square_root(self.length_squared() as u64) as i32
     }
 
+    /// The same for a vector that is not zero, and whose length is within a factor of three of this.
+    #[inline(always)]
+    pub(crate) fn length_near_um(self, guess_um: i32) -> i32 {
+        square_root_near(self.length_squared() as u64, guess_um as u32) as i32
+    }
+
     /// The square of the length, in µm².
     #[inline]
     pub fn length_squared(self) -> i64 {
@@ -133,13 +139,6 @@ impl Vector {
     pub fn scaled(self, numerator: i32, denominator: i32) -> Self {
         let part =
             |value: i32| (i64::from(value) * i64::from(numerator) / i64::from(denominator)) as i32;
-        Self { x: part(self.x), y: part(self.y) }
-    }
-
-    /// The same as [`scaled`](Self::scaled), for a denominator that is positive.
-    #[inline]
-    pub(crate) fn scaled_by(self, numerator: i32, denominator: Divisor) -> Self {
-        let part = |value: i32| denominator.divide(i64::from(value) * i64::from(numerator)) as i32;
         Self { x: part(self.x), y: part(self.y) }
     }
 }

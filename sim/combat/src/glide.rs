@@ -3,7 +3,8 @@
 use core::hint::select_unpredictable;
 
 use crate::parting::{
-    advances, contact_distance_um, is_an_overlap, is_inside_wall, partings, room_um,
+    advances, are_advancing, contact_distance_um, is_an_overlap, is_inside_wall, overlap_of,
+    partings, room_um,
 };
 use crate::{Angle, Body, Rules, Side, State, Vector, limits};
 
@@ -36,11 +37,11 @@ impl State {
     /// Moves and turns for `ticks` in which no velocity or turn rate changes.
     #[inline(always)]
     pub(crate) fn glide(&mut self, rules: &Rules, ticks: u32) {
-        if self.has_projectiles() {
-            self.volleys.iter_mut().for_each(|volley| volley.fly(ticks));
-        }
         if self.stand_apart(rules) {
-            return self.turn_to_bearing(ticks);
+            if self.lags(Side::Player) | self.lags(Side::Enemy) {
+                self.turn_to_bearing(ticks);
+            }
+            return;
         }
         if ticks == 1 {
             self.move_bodies(rules);
@@ -55,6 +56,12 @@ impl State {
         } else {
             self.glide_behind(rules, ticks, &path);
         }
+    }
+
+    /// Whether a body turns, and has some way to go.
+    #[inline(always)]
+    fn lags(&self, side: Side) -> bool {
+        (self.body(side).turn_per_tick != 0) & (self.body(side).facing != self.bearing(side))
     }
 
     /// For a clear path on which a body may lag behind the bearing.
@@ -91,33 +98,33 @@ impl State {
     /// the line between them, which does not turn it. False, with nothing done, for any others.
     #[inline(always)]
     fn slide_in_the_open(&mut self, rules: &Rules, ticks: u32) -> bool {
-        let most_um = |it: Vector| i64::from(it.x).abs() + i64::from(it.y).abs() + PARTING_ERROR_UM;
+        let Some(drift_um) = self.gentle_drift_um(rules, ticks) else { return false };
         let drift = self.bodies[1].velocity - self.bodies[0].velocity;
-        let (drift_um, contact_um) = (most_um(drift), i64::from(contact_distance_um(rules)));
-        let stays_inside = |side: Side| {
-            let body = self.body(side);
-            let travel_um = (most_um(body.velocity) + drift_um) * i64::from(ticks);
-            let spare_um = i64::from(room_um(rules, side)) - travel_um;
-            (spare_um > 0) & body.position.is_within(spare_um.max(0) as i32)
-        };
-        let is_gentle = (2 * drift_um < contact_um) & !self.is_overlapping(rules);
-        if !(is_gentle & stays_inside(Side::Player) & stays_inside(Side::Enemy)) {
-            return false;
-        }
-
+        let contact_um = i64::from(contact_distance_um(rules));
         let velocities = self.bodies.each_ref().map(|it| it.velocity);
         let (mut offset, mut player_parted) = (self.offset(Side::Player), Vector::ZERO);
         let offsets = &mut [Vector::ZERO; CONTACT_STRIDE_TICKS][..ticks as usize];
+        let mut distance_um = contact_um as i32;
         for after_tick in &mut *offsets {
             offset = offset + drift;
             if is_an_overlap(rules, offset) {
-                let distance_um = offset.length_um();
-                let shares = advances(offset, distance_um, velocities);
-                let [player_part, enemy_part] = partings(rules, offset, distance_um, shares);
-                (offset, player_parted) =
-                    (offset + player_part + enemy_part, player_parted + player_part);
-                if is_an_overlap(rules, offset) {
-                    return false;
+                distance_um = offset.length_near_um(distance_um);
+                let overlap = overlap_of(rules, offset, distance_um);
+                // A body that gives way alone is sure to get clear.
+                match are_advancing(offset, distance_um, velocities) {
+                    [true, false] => {
+                        (offset, player_parted) = (offset + overlap, player_parted + overlap)
+                    }
+                    [false, true] => offset = offset + overlap,
+                    _ => {
+                        let [player_part, enemy_part] =
+                            partings(overlap, advances(offset, distance_um, velocities));
+                        (offset, player_parted) =
+                            (offset + player_part + enemy_part, player_parted + player_part);
+                        if is_an_overlap(rules, offset) {
+                            return false;
+                        }
+                    }
                 }
             }
             *after_tick = offset;
@@ -139,6 +146,43 @@ impl State {
             }
         }
         true
+    }
+
+    /// The most by which the line between the bodies can change in each of these ticks, if neither can
+    /// reach the wall, and that is under half of the distance at which they touch.
+    #[inline(always)]
+    fn gentle_drift_um(&self, rules: &Rules, ticks: u32) -> Option<i64> {
+        // No vector is longer than its longer part and half of the other.
+        let most_um = |it: Vector| {
+            let (x, y) = (i64::from(it.x).abs(), i64::from(it.y).abs());
+            x.max(y) + x.min(y) / 2 + PARTING_ERROR_UM
+        };
+        let drift_um = most_um(self.bodies[1].velocity - self.bodies[0].velocity);
+        let stays_inside = |side: Side| {
+            let body = self.body(side);
+            let travel_um = (most_um(body.velocity) + drift_um) * i64::from(ticks);
+            let spare_um = i64::from(room_um(rules, side)) - travel_um;
+            spare_um > 0 && body.position.length_squared() <= spare_um * spare_um
+        };
+        let is_gentle =
+            2 * drift_um < contact_distance_um(rules).into() && !self.is_overlapping(rules);
+        (is_gentle && stays_inside(Side::Player) && stays_inside(Side::Enemy)).then_some(drift_um)
+    }
+
+    /// How many of these ticks surely turn a fighter's view of its opponent by less than this angle.
+    pub(crate) fn ticks_short_of_turn(
+        &self,
+        rules: &Rules,
+        side: Side,
+        angle: u16,
+        ticks: u32,
+    ) -> u32 {
+        let Some(drift_um) = self.gentle_drift_um(rules, ticks) else { return 0 };
+        // A tick turns the line by under 30°, and such an angle is under 1.05 times its sine.
+        let swing =
+            drift_um * ANGLE_PER_RADIAN * 17 / 16 / i64::from(contact_distance_um(rules) - 1);
+        let per_tick = swing + 1 + i64::from(self.body(side).turn_per_tick);
+        ticks.min(((i64::from(angle) - DIRECTION_ERROR).max(0) / per_tick) as u32)
     }
 
     /// The bodies' path over these ticks, unless they would touch the wall or each other.

@@ -78,7 +78,7 @@ impl State {
         let elapsed = body.elapsed_ticks(self.tick);
         let mut stretches = rules.move_of(side, id).motion.iter();
         if let Some(motion) = stretches.find(|motion| motion.span.contains(elapsed)) {
-            body.travel(motion);
+            body.travel((motion.speed_um_per_tick, motion.direction));
         }
         events.push(self.tick, side, EventKind::Released(id));
     }

@@ -17,6 +17,7 @@
 
 extern crate alloc;
 
+mod agenda;
 #[doc(hidden)]
 pub mod ahead;
 mod arithmetic;
@@ -56,6 +57,8 @@ mod tick;
 mod timeline;
 mod volley;
 
+#[doc(hidden)]
+pub use agenda::Agenda;
 pub use body::{Activity, Body, Hindrance};
 pub use boost::{Boost, Occasions};
 pub use event::{Command, Contact, ControlLoss, Event, EventKind, Events};

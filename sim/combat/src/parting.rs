@@ -1,6 +1,5 @@
 //! Keeping bodies inside the wall, and out of each other.
 
-use crate::arithmetic::Divisor;
 use crate::{Rules, Side, State, Vector};
 
 /// Tries at parting bodies against the wall. Each leaves a small part of the overlap before it, so
@@ -34,8 +33,7 @@ impl State {
         for side in Side::BOTH {
             let position = &mut self.bodies[side as usize].position;
             if !position.is_within(room_um(rules, side)) {
-                let length_um = Divisor::new(position.length_um().unsigned_abs() + 1);
-                *position = position.scaled_by(room_um(rules, side), length_um);
+                *position = position.scaled(room_um(rules, side), position.length_um() + 1);
             }
         }
     }
@@ -79,7 +77,7 @@ impl State {
             offset = Vector::along(self.bearing, 2);
             distance_um = offset.length_um();
         }
-        let [player_part, enemy_part] = partings(rules, offset, distance_um, shares);
+        let [player_part, enemy_part] = partings(overlap_of(rules, offset, distance_um), shares);
         let [player, enemy] = &mut self.bodies;
         player.position = player.position - player_part;
         enemy.position = enemy.position + enemy_part;
@@ -96,31 +94,43 @@ pub(crate) fn is_an_overlap(rules: &Rules, offset: Vector) -> bool {
     offset.length_squared() <= rules.bounds().overlap_squared
 }
 
+/// How hard each body presses toward the other, times the distance between them.
+#[inline(always)]
+fn thrusts(offset: Vector, [player, enemy]: [Vector; 2]) -> [i64; 2] {
+    [player.dot(offset), -enemy.dot(offset)]
+}
+
+#[inline(always)]
+pub(crate) fn are_advancing(
+    offset: Vector,
+    distance_um: i32,
+    velocities: [Vector; 2],
+) -> [bool; 2] {
+    thrusts(offset, velocities).map(|thrust| thrust >= distance_um.max(1).into())
+}
+
 /// Each body gives way by as much as it was advancing, so that walking shoves nobody.
 #[inline(always)]
-pub(crate) fn advances(offset: Vector, distance_um: i32, [player, enemy]: [Vector; 2]) -> [i32; 2] {
-    let (thrusts, length) =
-        ([player.dot(offset), -enemy.dot(offset)], i64::from(distance_um.max(1)));
+pub(crate) fn advances(offset: Vector, distance_um: i32, velocities: [Vector; 2]) -> [i32; 2] {
     // The size of an advance matters only beside another, and finding it takes a division.
-    match thrusts.map(|thrust| thrust >= length) {
-        [true, true] => thrusts.map(|thrust| (thrust / length) as i32),
+    match are_advancing(offset, distance_um, velocities) {
+        [true, true] => {
+            thrusts(offset, velocities).map(|it| (it / i64::from(distance_um.max(1))) as i32)
+        }
         are_advancing => are_advancing.map(i32::from),
     }
 }
 
-/// How far each of two bodies that overlap goes back: in these shares, or evenly if both are zero.
+/// What the line between two bodies that overlap must grow by.
 #[inline(always)]
-pub(crate) fn partings(
-    rules: &Rules,
-    offset: Vector,
-    distance_um: i32,
-    shares: [i32; 2],
-) -> [Vector; 2] {
+pub(crate) fn overlap_of(rules: &Rules, offset: Vector, distance_um: i32) -> Vector {
     // Two micrometres more than the overlap make up for rounding toward zero.
-    let overlap = offset.scaled_by(
-        contact_distance_um(rules) + 2 - distance_um,
-        Divisor::new(distance_um.unsigned_abs()),
-    );
+    offset.scaled(contact_distance_um(rules) + 2 - distance_um, distance_um)
+}
+
+/// How far each of the two goes back: in these shares, or evenly if both are zero.
+#[inline(always)]
+pub(crate) fn partings(overlap: Vector, shares: [i32; 2]) -> [Vector; 2] {
     // Usually one body alone was advancing, which needs no division.
     match shares {
         [0, 0] => [overlap.scaled(1, 2); 2],

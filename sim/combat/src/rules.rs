@@ -6,7 +6,7 @@ use core::fmt;
 use crate::checks::{check_fighter, check_move, check_statuses};
 use crate::group::Room;
 use crate::moves::is_metered;
-use crate::timeline::{Frame, frames_of};
+use crate::timeline::{Frame, MOVE_IDS, Timeline};
 use crate::{Fighter, Move, MoveId, Side, StatusEffect, Strike, StrikeId, limits};
 
 /// An arena, two fighters and the status effects that they can cause.
@@ -23,18 +23,15 @@ pub struct Rules {
     room: Option<Arc<Room>>,
 }
 
-/// One fighter's moves, worked out. The arrays have a place for any id, so reading them takes no check.
+/// One fighter's moves, worked out.
 #[derive(Clone)]
 struct MoveTables {
-    /// Those of each move in turn.
-    frames: Vec<Frame>,
-    first_frames: [u32; MOVE_IDS],
+    timeline: Timeline,
     /// Where the state keeps each move's cooldown and uses.
     meters: [Option<u8>; MOVE_IDS],
     soonest_impact_ticks: [u32; MOVE_IDS],
+    protection_ticks: [u16; MOVE_IDS],
 }
-
-const MOVE_IDS: usize = 1 << u8::BITS;
 
 impl fmt::Debug for MoveTables {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -179,6 +176,13 @@ impl Rules {
         self.tables[side as usize].soonest_impact_ticks[id.index()]
     }
 
+    /// When [`Move::protection`] starts, worked out once. No part of the stable API.
+    #[doc(hidden)]
+    #[inline]
+    pub fn protection_tick(&self, side: Side, id: MoveId) -> u32 {
+        self.tables[side as usize].protection_ticks[id.index()].into()
+    }
+
     /// The status effects, in the order of their ids.
     #[inline]
     pub fn statuses(&self) -> &[StatusEffect] {
@@ -197,10 +201,14 @@ impl Rules {
     }
 
     #[inline]
-    pub(crate) fn frame(&self, side: Side, id: MoveId, elapsed: u32) -> Frame {
+    pub(crate) fn frame(&self, side: Side, id: MoveId, elapsed: u32) -> &Frame {
         debug_assert!(elapsed < self.move_of(side, id).total_ticks(), "a move ends on time");
-        let tables = &self.tables[side as usize];
-        tables.frames[(tables.first_frames[id.index()] + elapsed) as usize]
+        self.timeline(side).frame(id, elapsed)
+    }
+
+    #[inline]
+    pub(crate) fn timeline(&self, side: Side) -> &Timeline {
+        &self.tables[side as usize].timeline
     }
 
     #[inline]
@@ -211,16 +219,15 @@ impl Rules {
 
 fn tables_of(fighter: &Fighter) -> MoveTables {
     let mut tables = MoveTables {
-        frames: Vec::new(),
-        first_frames: [0; MOVE_IDS],
+        timeline: Timeline::of(&fighter.moves),
         meters: [None; MOVE_IDS],
         soonest_impact_ticks: [0; MOVE_IDS],
+        protection_ticks: [0; MOVE_IDS],
     };
     let mut meters = 0..;
     for (place, definition) in fighter.moves.iter().enumerate() {
-        tables.first_frames[place] = tables.frames.len() as u32;
-        tables.frames.extend(frames_of(definition));
         tables.soonest_impact_ticks[place] = definition.soonest_impact_ticks();
+        tables.protection_ticks[place] = definition.protection().start as u16;
         tables.meters[place] = if is_metered(definition) { meters.next() } else { None };
     }
     tables

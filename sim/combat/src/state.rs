@@ -1,5 +1,6 @@
 //! The state of a duel, and the questions that it answers.
 
+use crate::body::Holding;
 use crate::ids::Side;
 use crate::volley::Volley;
 use crate::{Activity, Angle, Body, Hindrance, MoveId, Projectile, Rules, Vector};
@@ -99,27 +100,21 @@ impl State {
     /// The first tick on which the fighter's present move or stun, and any hit-stop, let this move start.
     #[inline(always)]
     pub fn opening_tick(&self, rules: &Rules, side: Side, id: MoveId) -> u32 {
-        if self.body(side).is_free() {
-            self.thaw_tick()
-        } else {
-            self.opening_tick_if_busy(rules, side, id)
-        }
-    }
-
-    #[inline]
-    fn opening_tick_if_busy(&self, rules: &Rules, side: Side, id: MoveId) -> u32 {
         let (body, now) = (self.body(side), self.thaw_tick());
-        match body.activity {
-            Activity::Free | Activity::Blocking => now,
-            Activity::Move(current) => {
-                let (definition, elapsed) = (rules.move_of(side, current), body.elapsed_ticks(now));
-                let opening = definition.opening_for(id, elapsed);
-                if opening == elapsed { now } else { body.tick_at(definition, opening) }
+        if let Activity::Move(present) = body.activity {
+            let elapsed = body.elapsed_ticks(now);
+            let opening = rules.timeline(side).opening_for(present, id, elapsed);
+            match body.holding {
+                _ if opening == elapsed => now,
+                Holding::Ahead => body.tick_at(rules.move_of(side, present), opening),
+                _ => body.zero_tick + opening,
             }
-            Activity::Blockstun | Activity::Stunned(_) => {
-                body.stun_opening_tick(rules.fighter(side), id).max(now)
-            }
-            Activity::Dead => u32::MAX,
+        } else if body.is_free() {
+            now
+        } else if body.activity == Activity::Dead {
+            u32::MAX
+        } else {
+            body.stun_opening_tick(rules.fighter(side), id).max(now)
         }
     }
 

@@ -1,6 +1,6 @@
 //! Playing one tick in full.
 
-use core::hint::select_unpredictable;
+use core::hint::{cold_path, select_unpredictable};
 
 use crate::body::{Effort, Holding, Recent};
 use crate::timeline::Frame;
@@ -14,42 +14,31 @@ impl State {
     ///
     /// Panics if a command names a move that its fighter does not have.
     pub fn step(&mut self, rules: &Rules, commands: [Command; 2], events: &mut Events) {
+        events.clear();
         if self.is_frozen() {
-            events.clear();
             return self.stay_frozen(rules, commands, events);
         }
-        let obeys =
-            [self.bodies[0].has_to_obey(commands[0]), self.bodies[1].has_to_obey(commands[1])];
-        self.play_tick::<false>(rules, commands, obeys, events);
+        // Neither phase reads anything that it changes for the opponent, so order gives no edge.
+        let swings = Side::BOTH.map(|side| {
+            if self.body(side).has_to_obey(commands[side as usize]) {
+                self.obey(rules, side, commands[side as usize], events);
+            }
+            self.play_move(rules, side, events)
+        });
+        self.move_bodies(rules);
+        self.turn_bodies(1);
+        self.finish_tick(rules, swings, events);
     }
 
-    /// A tick that is not frozen. `obeys` is [`has_to_obey`](crate::Body::has_to_obey) of each fighter.
+    /// The rest of [`step`](Self::step), once both fighters have played their moves and travelled.
     #[inline(always)]
-    pub(crate) fn play_tick<const TAKES_SHORTCUTS: bool>(
+    pub(crate) fn finish_tick(
         &mut self,
         rules: &Rules,
-        commands: [Command; 2],
-        obeys: [bool; 2],
+        swings: [Option<u8>; 2],
         events: &mut Events,
     ) {
-        events.clear();
-        // Neither phase reads anything that it changes for the opponent, so order gives no edge.
-        // The sides are written out: a loop shares its branches between them, which predict worse.
-        if obeys[0] {
-            self.obey(rules, Side::Player, commands[0], events);
-        }
-        let player_swing = self.play_move(rules, Side::Player, events);
-        if obeys[1] {
-            self.obey(rules, Side::Enemy, commands[1], events);
-        }
-        let enemy_swing = self.play_move(rules, Side::Enemy, events);
-        if TAKES_SHORTCUTS && self.stand_apart(rules) {
-            self.turn_to_bearing(1);
-        } else {
-            self.move_bodies(rules);
-            self.turn_bodies(1);
-        }
-        let hit_stop_ticks = self.resolve_contacts(rules, [player_swing, enemy_swing], events);
+        let hit_stop_ticks = self.resolve_contacts(rules, swings, events);
         self.pass_tick(rules);
         // Ending things now, not at the top of the next tick, lets whoever decides see who is free.
         self.end_tick(rules, Side::Player, events);
@@ -72,23 +61,34 @@ impl State {
         events: &mut Events,
     ) {
         if command.is_press() | self.body(side).kept.is_some() {
-            self.obey_press(rules, side, command, events);
+            match side {
+                Side::Player => self.obey_press::<0>(rules, command, events),
+                Side::Enemy => self.obey_press::<1>(rules, command, events),
+            }
         } else {
             self.obey_held(rules, side, command, events);
         }
     }
 
+    /// A copy for each side knows where its fighter's data lie.
     #[inline(never)]
-    fn obey_press(&mut self, rules: &Rules, side: Side, command: Command, events: &mut Events) {
+    fn obey_press<const SIDE: usize>(
+        &mut self,
+        rules: &Rules,
+        command: Command,
+        events: &mut Events,
+    ) {
+        let side = Side::BOTH[SIDE];
         if let Some((id, press)) = self.press_to_start(rules, side, command, events) {
             self.start_move(rules, side, id, press, events);
         } else if self.body(side).is_free() {
+            cold_path();
             self.obey_held(rules, side, command.held(), events);
         }
     }
 
     /// For a fighter that is free.
-    #[inline]
+    #[inline(always)]
     fn obey_held(&mut self, rules: &Rules, side: Side, command: Command, events: &mut Events) {
         let body = &mut self.bodies[side as usize];
         let blocks = command == Command::Block && rules.fighter(side).can_block();
@@ -103,7 +103,7 @@ impl State {
     }
 
     /// The press that starts a move on this tick. A new one takes the place of one that was kept.
-    #[inline]
+    #[inline(always)]
     fn press_to_start(
         &mut self,
         rules: &Rules,
@@ -125,6 +125,7 @@ impl State {
         None
     }
 
+    #[inline(always)]
     fn start_move(
         &mut self,
         rules: &Rules,
@@ -195,33 +196,31 @@ impl State {
         let body = self.body(side);
         let id = body.current_move()?;
         let frame = rules.frame(side, id, body.elapsed_ticks(self.tick));
-        if frame.is_beat() {
+        if frame.is_beat {
             self.play_beat(rules, side, id, frame, events);
         }
         frame.live_swing(self.body(side).strikes_spent)
     }
 
     #[inline(always)]
-    fn play_beat(
+    pub(crate) fn play_beat(
         &mut self,
         rules: &Rules,
         side: Side,
         id: MoveId,
-        frame: Frame,
+        frame: &Frame,
         events: &mut Events,
     ) {
-        let (tick, definition) = (self.tick, rules.move_of(side, id));
         let body = &mut self.bodies[side as usize];
         if body.is_holding() {
             return self.keep_holding(rules, side, id, events);
         }
-        let elapsed = tick - body.zero_tick;
         body.turn_per_tick = frame.turn_per_tick;
         if frame.changes_pace {
-            body.change_pace(definition, elapsed);
+            body.travel(frame.pace);
         }
-        if elapsed == definition.cue_tick {
-            events.push(tick, side, EventKind::Cue(id));
+        if frame.is_cue {
+            events.push(self.tick, side, EventKind::Cue(id));
         }
         if frame.has_effects {
             self.play_effects(rules, side, id, events);

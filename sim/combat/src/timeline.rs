@@ -2,7 +2,10 @@
 
 use alloc::vec::Vec;
 
-use crate::{Delivery, Move};
+use crate::{Angle, Delivery, Move, MoveId, Span};
+
+/// An array of this length has a place for any id, so reading it takes no check.
+pub(crate) const MOVE_IDS: usize = 1 << u8::BITS;
 
 /// The part of a move that a tick falls in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,33 +34,79 @@ impl Move {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Frame {
-    /// Ticks from this one to the next beat, or to the move's end. A beat has none.
-    pub quiet_ticks: u16,
+    /// Where its row of [`Timeline::openings`] starts.
+    openings: u32,
+    /// Ticks from this one to the first beat after it, or to the move's end.
+    pub ticks_to_beat: u16,
     /// The bit of the melee strike that is live, if one is.
     swing_bit: u16,
     pub turn_per_tick: u16,
+    /// Whether anything begins or ends on this tick.
+    pub is_beat: bool,
     /// Whether a stretch of travel begins or ends.
     pub changes_pace: bool,
+    /// The speed and direction of travel from this tick on, if so.
+    pub pace: (i32, Angle),
+    pub is_cue: bool,
     /// Whether it has a marker, a hold, healing, a status effect or a launch.
     pub has_effects: bool,
 }
 
 impl Frame {
-    /// Whether anything begins or ends on this tick.
-    #[inline(always)]
-    pub fn is_beat(self) -> bool {
-        self.quiet_ticks == 0
-    }
-
     /// The place of the melee strike that is live, unless its bit is among those that are `spent`.
     #[inline(always)]
-    pub fn live_swing(self, spent: u16) -> Option<u8> {
+    pub fn live_swing(&self, spent: u16) -> Option<u8> {
         let bit = self.swing_bit & !spent;
         (bit != 0).then(|| bit.trailing_zeros() as u8)
     }
 }
 
-pub(crate) fn frames_of(definition: &Move) -> Vec<Frame> {
+/// All of one fighter's moves.
+#[derive(Clone)]
+pub(crate) struct Timeline {
+    /// Those of each move in turn.
+    frames: Vec<Frame>,
+    first_frames: [u32; MOVE_IDS],
+    /// Rows of when each move may next cancel the present one, by id. The last of a row is for a
+    /// move that the fighter does not have.
+    openings: Vec<u16>,
+    moves: usize,
+}
+
+impl Timeline {
+    pub fn of(moves: &[Move]) -> Self {
+        let (frames, openings) = (Vec::new(), Vec::new());
+        let mut it = Self { frames, first_frames: [0; MOVE_IDS], openings, moves: moves.len() };
+        for (place, definition) in moves.iter().enumerate() {
+            it.first_frames[place] = it.frames.len() as u32;
+            let mut row = 0;
+            for (tick, frame) in (0..).zip(frames_of(definition)) {
+                // Until a window closes, the first one for each move stays the same.
+                if tick == 0 || definition.cancels.iter().any(|cancel| cancel.span.end == tick) {
+                    row = it.openings.len() as u32;
+                    let ids = (0..=moves.len() as u8).map(MoveId);
+                    it.openings.extend(ids.map(|id| definition.opening_for(id, tick) as u16));
+                }
+                it.frames.push(Frame { openings: row, ..frame });
+            }
+        }
+        it
+    }
+
+    #[inline(always)]
+    pub fn frame(&self, id: MoveId, elapsed: u32) -> &Frame {
+        &self.frames[(self.first_frames[id.index()] + elapsed) as usize]
+    }
+
+    /// The same as [`Move::opening_for`].
+    #[inline(always)]
+    pub fn opening_for(&self, present: MoveId, next: MoveId, elapsed: u32) -> u32 {
+        let row = self.frame(present, elapsed).openings as usize;
+        u32::from(self.openings[row + next.index().min(self.moves)]).max(elapsed)
+    }
+}
+
+fn frames_of(definition: &Move) -> Vec<Frame> {
     let Move { strikes, cue_tick, tracking_from_tick, tracking_ticks, .. } = definition;
     let frame = |tick: u32| {
         let is_first_active = tick == definition.windup_ticks;
@@ -66,10 +115,12 @@ pub(crate) fn frames_of(definition: &Move) -> Vec<Frame> {
             || (is_first_active && (definition.heal_milli > 0 || definition.grants.is_some()))
             || starting.is_some_and(|strike| strike.is_launched())
             || definition.markers.iter().any(|marker| marker.tick == tick);
-        let changes_pace =
-            definition.motion.iter().any(|it| it.span.start == tick || it.span.end == tick);
+        let pace = definition.motion.iter().rev().find_map(|it| match it.span {
+            Span { start, .. } if start == tick => Some((it.speed_um_per_tick, it.direction)),
+            Span { end, .. } => (end == tick).then_some((0, Angle::ZERO)),
+        });
         let is_beat = has_effects
-            || changes_pace
+            || pace.is_some()
             || starting.is_some()
             || [0, *cue_tick, *tracking_from_tick, *tracking_ticks].contains(&tick);
         let swing = strikes.iter().position(|strike| {
@@ -77,17 +128,21 @@ pub(crate) fn frames_of(definition: &Move) -> Vec<Frame> {
         });
         let is_tracking = (*tracking_from_tick..*tracking_ticks).contains(&tick);
         Frame {
-            quiet_ticks: u16::from(!is_beat),
+            openings: 0,
+            ticks_to_beat: 1,
+            is_beat,
             swing_bit: swing.map_or(0, |index| 1 << index),
             turn_per_tick: if is_tracking { definition.tracking_per_tick.0 } else { 0 },
-            changes_pace,
+            changes_pace: pace.is_some(),
+            pace: pace.unwrap_or_default(),
+            is_cue: tick == *cue_tick,
             has_effects,
         }
     };
     let mut frames: Vec<_> = (0..definition.total_ticks()).map(frame).collect();
     for tick in (1..frames.len()).rev() {
-        if !frames[tick - 1].is_beat() {
-            frames[tick - 1].quiet_ticks += frames[tick].quiet_ticks;
+        if !frames[tick].is_beat {
+            frames[tick - 1].ticks_to_beat += frames[tick].ticks_to_beat;
         }
     }
     frames

@@ -197,11 +197,18 @@ impl Enemy<'_> {
         let super::Mind { rules, behaviour, memory, dice, .. } = &mut self.mind;
         let mut senses =
             Senses { rules, behaviour, state, memory, dice: None, seen_action_tick: None };
-        let pick = policy.select(logits, barred, dice, |action| {
-            let rule = action_veto::<true>(&policy.actions[action], &self.openers, &mut senses)?;
-            self.records.push(Record::Vetoed { policy: place, action, rule });
-            Some(rule)
-        });
+        let pick = policy.select(
+            logits,
+            barred,
+            dice,
+            #[inline(always)]
+            |action| {
+                let rule =
+                    action_veto::<true>(&policy.actions[action], &self.openers, &mut senses)?;
+                self.records.push(Record::Vetoed { policy: place, action, rule });
+                Some(rule)
+            },
+        );
         let seen_action_tick = self.observed_action_tick.max(senses.seen_action_tick);
         self.records.push(Record::Decided {
             policy: place,
@@ -222,7 +229,7 @@ impl Enemy<'_> {
             }
             Progress::Until(tick) => self.goal_tick = self.goal_tick.max(tick),
             Progress::Arranged => self.start_at_once(state),
-            Progress::Passed | Progress::Ask(_) => {}
+            Progress::Passed | Progress::EndsOn(_) | Progress::Ask(_) => {}
         }
         self.end_turn(state)
     }
@@ -248,7 +255,7 @@ fn is_open(act: usize, openers: &[Option<Opener>], senses: &Senses<'_>) -> bool 
 
 /// Fairness can be judged now only for a move that starts on the next tick. Any other is judged
 /// when it would start.
-#[inline]
+#[inline(always)]
 fn action_veto<const JUDGES_FAIRNESS: bool>(
     action: &Action,
     openers: &[Option<Opener>],

@@ -160,7 +160,16 @@ impl Enemy<'_> {
             }
         };
         if tick < handover_tick {
-            return Progress::Until(handover_tick);
+            let rules = self.mind.rules;
+            let is_sure = attack.within_um.is_none()
+                && attack.within_angle.is_none()
+                && !rules.has_hit_stop()
+                && rules.move_of(Side::Enemy, attack.move_id).hold.is_none();
+            return if is_sure {
+                Progress::EndsOn(handover_tick)
+            } else {
+                Progress::Until(handover_tick)
+            };
         }
         let is_near =
             attack.within_um.is_none_or(|limit| state.offset(Side::Enemy).is_within(limit));
@@ -220,7 +229,11 @@ impl Enemy<'_> {
     #[inline]
     fn hold(&mut self, command: Command, duration: Duration, state: &State) -> Progress {
         let end_tick = self.end_tick(duration, state.tick());
-        self.hold_until(command, end_tick, state.tick())
+        match self.hold_until(command, end_tick, state.tick()) {
+            // A block may be held past its time by a strike, and the enemy is not woken for that.
+            Progress::Until(last_tick) if command == Command::Stand => Progress::EndsOn(last_tick),
+            progress => progress,
+        }
     }
 
     /// A goal whose time ran out during a stun or an interrupt takes no more.

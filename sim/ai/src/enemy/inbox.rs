@@ -30,7 +30,7 @@ pub(super) struct Response {
 
 #[derive(Clone, Debug)]
 pub(super) struct Inbox {
-    is_listening: bool,
+    pub is_listening: bool,
     pub raised: Vec<Raised>,
     pub delayed: Vec<Response>,
 }

@@ -56,6 +56,10 @@ pub struct Enemy<'a> {
     /// When the top goal next updates.
     goal_tick: u32,
     wake_tick: u32,
+    /// Whether it sleeps through a tick on which the top goal is sure to end, and sees to that later.
+    puts_off_endings: bool,
+    /// That tick, or `u32::MAX`.
+    ending_tick: u32,
     /// No policy is asked before this tick.
     decision_tick: u32,
     /// The phase's goal does not start again before this tick.
@@ -96,6 +100,8 @@ impl<'a> Enemy<'a> {
             command: Command::Stand,
             goal_tick: 0,
             wake_tick: 0,
+            puts_off_endings: false,
+            ending_tick: u32::MAX,
             decision_tick: 0,
             retry_tick: 0,
             stagger_tick: None,
@@ -124,6 +130,8 @@ impl<'a> Enemy<'a> {
             command: own.command,
             goal_tick: own.goal_tick,
             wake_tick: own.wake_tick,
+            puts_off_endings: own.puts_off_endings,
+            ending_tick: own.ending_tick,
             decision_tick: own.decision_tick,
             retry_tick: own.retry_tick,
             stagger_tick: own.stagger_tick,
@@ -144,6 +152,33 @@ impl<'a> Enemy<'a> {
     #[inline]
     pub fn wake_tick(&self) -> u32 {
         self.wake_tick
+    }
+
+    /// Lets it sleep through turns that only end a goal. Its commands stay the same, in a duel that
+    /// the rules play. No part of the stable API.
+    #[doc(hidden)]
+    #[inline]
+    pub fn put_off_endings(&mut self, is_allowed: bool) {
+        // A script's `terminate` reads the state.
+        self.puts_off_endings = is_allowed && self.mind.behaviour.scripts.is_empty();
+    }
+
+    /// Ends the top goal if it was to end before this tick. Otherwise its own turn will see to it.
+    #[inline(always)]
+    fn catch_up(&mut self, tick: u32) {
+        let ending_tick = std::mem::replace(&mut self.ending_tick, u32::MAX);
+        if ending_tick < tick {
+            if let Goal::Attack(_) = self.stack.top().step.goal {
+                self.handover_tick = Some(ending_tick);
+            }
+            self.finish_top(Outcome::Success, ending_tick);
+        }
+    }
+
+    /// Whether the player's events can wake it. No part of the stable API.
+    #[doc(hidden)]
+    pub fn is_listening(&self) -> bool {
+        self.inbox.is_listening
     }
 
     /// What its conditions read of its past. No part of the stable API.
@@ -176,11 +211,7 @@ impl<'a> Enemy<'a> {
                     self.count_hit(event.tick);
                 }
                 (Side::Enemy, EventKind::ControlLost(_)) => {
-                    self.stagger_tick = Some(event.tick);
-                    (self.goal_tick, self.wake_tick) = (0, 0);
-                    if self.handover_tick == self.stagger_tick {
-                        self.fail_heir(event.tick);
-                    }
+                    self.stagger(event.tick);
                 }
                 _ => {}
             }
@@ -190,10 +221,14 @@ impl<'a> Enemy<'a> {
         }
     }
 
-    /// The attack goal left before the tick of a stagger was played, so its heir fails for it.
-    #[cold]
-    fn fail_heir(&mut self, tick: u32) {
-        if self.stack.frames().last().is_some_and(|top| !top.has_started()) {
+    #[inline(never)]
+    fn stagger(&mut self, tick: u32) {
+        self.catch_up(tick + 1);
+        (self.stagger_tick, self.goal_tick, self.wake_tick) = (Some(tick), 0, 0);
+        // An attack goal that left before this tick was played has its heir fail for it.
+        if self.handover_tick == Some(tick)
+            && self.stack.frames().last().is_some_and(|top| !top.has_started())
+        {
             self.finish_top(Outcome::Failure, tick);
         }
     }
@@ -265,6 +300,12 @@ impl<'a> Enemy<'a> {
                     self.command = Command::Stand;
                 }
                 Progress::Until(wake_tick) => self.goal_tick = wake_tick.max(tick + 1),
+                Progress::EndsOn(last_tick) => {
+                    self.goal_tick = last_tick;
+                    if self.puts_off_endings {
+                        self.ending_tick = last_tick;
+                    }
+                }
                 Progress::Done(outcome) => self.finish_top(outcome, tick),
                 Progress::Ask(policy) => return Ok(Some(policy)),
             }
@@ -324,9 +365,12 @@ impl<'a> Enemy<'a> {
     fn end_turn(&mut self, state: &State) -> Command {
         let timers =
             self.stack.deadline_tick().min(self.inbox.due_tick()).min(self.mind.watch.due_tick());
-        self.wake_tick = self.goal_tick.min(timers).max(state.tick() + 1);
+        let goal_tick = self.goal_tick + u32::from(self.ending_tick != u32::MAX);
+        self.wake_tick = goal_tick.min(timers).max(state.tick() + 1);
         let command = self.command;
-        self.command = command.held();
+        if command.is_press() {
+            self.command = Command::Stand;
+        }
         if self.is_awaiting_release { self.watch_hold(state, command) } else { command }
     }
 

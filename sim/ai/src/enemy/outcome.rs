@@ -19,5 +19,7 @@ pub(super) enum Progress {
     /// It goes on, and the top of the stack needs no update before this tick.
     Until(u32),
     Done(Outcome),
+    /// It will succeed on this tick, whatever the state is then, unless the enemy is disturbed.
+    EndsOn(u32),
     Ask(usize),
 }

@@ -29,6 +29,9 @@ impl Enemy<'_> {
             records: _,
             notebook: _,
             work: _,
+            // A brain puts nothing off.
+            puts_off_endings: _,
+            ending_tick: _,
         } = self;
         let Memory {
             cells,

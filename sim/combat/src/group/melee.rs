@@ -309,7 +309,7 @@ impl Melee {
         let (command, body) = (member.command, &member.body);
         let obeys = body.has_to_obey(command);
         let is_on_a_beat =
-            |id| roster.duel(seat, seat).frame(Side::Enemy, id, body.elapsed_ticks(tick)).is_beat();
+            |id| roster.duel(seat, seat).frame(Side::Enemy, id, body.elapsed_ticks(tick)).is_beat;
         if !obeys && !body.current_move().is_some_and(is_on_a_beat) {
             return;
         }

@@ -2,7 +2,9 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sparring_combat::{Activity, Command, Event, EventKind, Events, Side, State, Vector, limits};
+use sparring_combat::{
+    Activity, Agenda, Command, Event, EventKind, Events, Side, State, Vector, limits,
+};
 
 use crate::bout::Bout;
 use crate::generate::{Duel, Scale, duel};
@@ -56,23 +58,35 @@ proptest! {
     }
 
     #[test]
-    fn the_loops_shortcuts_equal_stepping(duel in any_duel(), steers in [proptest::bool::ANY; 2]) {
+    fn the_loops_shortcuts_equal_stepping(duel in any_duel(), is_late in proptest::bool::ANY) {
         let (rules, mut quick) = duel.begin();
         let (mut plain, mut events, mut expected) = (quick.clone(), Events::new(), Events::new());
+        let mut agenda = Agenda::new([Command::Stand; 2]);
+        agenda.show_player_late(is_late);
         for &(mut commands, ticks) in &duel.orders {
             let end_tick = quick.tick() + ticks;
+            for side in Side::BOTH {
+                agenda.give(side, commands[side as usize]);
+            }
             while quick.tick() < end_tick {
-                for side in Side::BOTH.into_iter().filter(|&side| steers[side as usize]) {
-                    quick.steer(&rules, side, commands[side as usize]);
+                let has_stepped = quick.play_until(&rules, &mut agenda, end_tick, &mut events);
+                if has_stepped {
+                    agenda.let_go();
                 }
-                let has_stepped = quick.coast_and_step(&rules, commands, end_tick, &mut events);
                 prop_assert!(quick.tick() == end_tick || (has_stepped && quick.tick() < end_tick));
+                let mut all_expected = Vec::new();
                 while plain.tick() < quick.tick() {
+                    let course = |state: &State| (state.body(Side::Enemy).velocity, state.body(Side::Enemy).activity);
+                    let before = course(&plain);
                     plain.step(&rules, commands, &mut expected);
                     commands = commands.map(Command::held);
                     let is_reported = has_stepped && plain.tick() == quick.tick();
-                    prop_assert_eq!(&*expected, if is_reported { &*events } else { &[] });
+                    prop_assert!(is_reported || course(&plain) == before);
+                    prop_assert!(is_reported || expected.iter().all(|it| is_late && it.side == Side::Player));
+                    all_expected.extend_from_slice(&expected);
                 }
+                prop_assert_eq!(&*events, all_expected);
+                prop_assert!(has_stepped || events.is_empty());
                 prop_assert_eq!(&quick, &plain);
             }
         }

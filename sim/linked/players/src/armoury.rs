@@ -18,6 +18,8 @@ pub(crate) struct Staple {
     pub exposure: f64,
     /// The time from one use to the next.
     pub again: f64,
+    /// The damage of a second of attacking.
+    pub pace: f64,
 }
 
 /// Marks the poor weapons, and gives the best. `contact` is the distance at which bodies touch.
@@ -46,6 +48,7 @@ pub(crate) fn rank(weapons: &mut [Weapon], contact: f64) -> Staple {
             stamina: 0.0,
             exposure: 1.0,
             again: 1.0,
+            pace: 1.0,
         };
     };
     for place in 0..weapons.len() {
@@ -66,6 +69,7 @@ pub(crate) fn rank(weapons: &mut [Weapon], contact: f64) -> Staple {
         stamina: best.deed.stamina,
         exposure: best.deed.exposure,
         again: best.deed.cycle,
+        pace: best.damage.max(1e-3) / best.deed.cycle,
     }
 }
 

@@ -14,6 +14,8 @@ pub struct Character {
     pub(crate) tick_seconds: f64,
     /// How late it sees what it need not react to.
     pub(crate) lag: f64,
+    /// The same, rounded up.
+    pub(crate) lag_ticks: u32,
     /// Its mean reaction time.
     pub(crate) reaction: f64,
     /// The standard deviation of a wait that it times, as a share of the wait.
@@ -24,10 +26,14 @@ pub struct Character {
     pub(crate) misjudgement: f64,
     /// How much more a hit is worth to it for coming without an opening.
     pub(crate) boldness: f64,
+    /// The stamina that it likes to have left after an attack.
+    pub(crate) stamina_reserve: f64,
 }
 
 /// No reaction is quicker, as for the classic bots.
 pub(crate) const FASTEST_REACTION: f64 = 0.1;
+/// Just under one, so that a time which is a whole tick but for rounding stays on it.
+const ALMOST_A_TICK: f64 = 0.999_999;
 /// The initiative at which a player neither likes nor dislikes attacking without an opening.
 const NEUTRAL_INITIATIVE: f64 = 0.3;
 
@@ -45,11 +51,14 @@ impl Character {
         let at_skill = |low: f64, high: f64| low + (high - low) * skill.clamp(0.0, 1.0);
         let odds = |share: f64| share / (1.0 - share).max(0.01);
         let lag = (traits.reaction_mu_ms / 1e3).max(FASTEST_REACTION);
+        let kit = Kit::new(rules, restrictions, tick_hz.into());
         Self {
-            kit: Kit::new(rules, restrictions, tick_hz.into()),
+            stamina_reserve: kit.evasion_stamina * (2.0 * traits.stamina_care).min(1.5),
+            kit,
             tick_hz: tick_hz.into(),
             tick_seconds: 1.0 / f64::from(tick_hz),
             lag,
+            lag_ticks: (lag * f64::from(tick_hz) + ALMOST_A_TICK) as u32,
             reaction: lag + traits.reaction_tau_ms / 1e3,
             timing_drift: timing_drift.unwrap_or(at_skill(0.15, 0.05)),
             indifference: at_skill(0.35, 0.15),
@@ -72,7 +81,6 @@ impl Character {
     /// The first tick that is not before this time.
     #[inline]
     pub(crate) fn tick_from(&self, time: f64) -> u32 {
-        // Just under one, so that a time which is a whole tick but for rounding stays on it.
-        (time * self.tick_hz + 0.999_999) as u32
+        (time * self.tick_hz + ALMOST_A_TICK) as u32
     }
 }

@@ -3,7 +3,7 @@
 use sparring_combat::ahead::Ahead;
 use sparring_combat::{
     Activity, Body, Contact, Delivery, Event, EventKind, MoveId, Rules, Side, State, Strike,
-    StrikeId, Vector,
+    StrikeId,
 };
 
 use crate::character::FASTEST_REACTION;
@@ -15,27 +15,13 @@ use crate::sight::{
     Blow, Footing, Glimpse, Landing, Patch, Reel, Shape, Sight, SightKind, Stagger,
 };
 use crate::space::{Point, Pose, degrees_off, metres};
+use crate::trail::Trail;
 use crate::{Character, Luck, Memory};
 
-/// Poses that are kept. If the enemy changes course more often in a reaction time, some are skipped.
-const TRAIL_LENGTH: usize = 16;
-/// Seldom are more of them too new to have been seen.
-const USUAL_UNSEEN: usize = 4;
-/// A body that pushes against the wall keeps its velocity, so a pose is carried no further on.
-const LONGEST_CARRY: f64 = 1.0;
 /// How long a shot takes to pass through a body, near enough.
 const SHOT_SPAN: f64 = 0.06;
 /// Room for the sights of a busy second, so that a tick seldom allocates.
 const USUAL_PENDING: usize = 32;
-
-#[derive(Clone, Copy, Debug)]
-struct Footprint {
-    tick: u32,
-    position: Vector,
-    velocity: Vector,
-    facing: sparring_combat::Angle,
-    is_blocking: bool,
-}
 
 /// The move that the enemy has shown and not yet ended.
 #[derive(Clone, Copy, Debug)]
@@ -62,10 +48,7 @@ pub(crate) struct Eyes {
     /// When the first of them arrives, and the first that startles.
     next_arrival: f64,
     alarm_tick: u32,
-    trail: [Footprint; TRAIL_LENGTH],
-    /// When each of those can be seen.
-    seen_at: [f64; TRAIL_LENGTH],
-    newest: usize,
+    trail: Trail,
     /// When the enemy's last move started, by the duel's ticks.
     start_tick: u32,
     shown: Option<Shown>,
@@ -85,8 +68,16 @@ pub(crate) struct Scene<'a> {
     pub footing: Footing,
 }
 
+/// What the player's body knows of a tick at once.
+#[derive(Default)]
+pub(crate) struct Felt {
+    pub is_hit: bool,
+    pub has_blocked: bool,
+    pub is_stunned: bool,
+}
+
 impl Eyes {
-    pub fn new(character: &Character, state: &State, luck: Luck) -> Self {
+    pub fn new(state: &State, luck: Luck) -> Self {
         Self {
             clock: FightClock::default(),
             is_blind: false,
@@ -95,9 +86,7 @@ impl Eyes {
             pending: Vec::with_capacity(USUAL_PENDING),
             next_arrival: f64::INFINITY,
             alarm_tick: u32::MAX,
-            trail: [footprint(state, state.tick()); TRAIL_LENGTH],
-            seen_at: [seen_at(character, state.tick()); TRAIL_LENGTH],
-            newest: 0,
+            trail: Trail::new(state.body(Side::Enemy), state.tick()),
             start_tick: 0,
             shown: None,
             swing_tick: u32::MAX,
@@ -122,17 +111,13 @@ impl Eyes {
     /// Whether there is anything to see of an enemy that has had no event.
     #[inline]
     pub fn has_news(&self, enemy: &Body, duel_tick: u32) -> bool {
-        let last = &self.trail[self.newest];
-        self.swing_tick < self.clock.own_tick(duel_tick)
-            || enemy.velocity != last.velocity
-            || enemy.is_blocking() != last.is_blocking
+        self.swing_tick < self.clock.own_tick(duel_tick) || self.trail.is_behind(enemy)
     }
 
     /// For an enemy that arrives after some hit-stop.
     pub fn keep_time_with(&mut self, other: &Self) {
         self.clock = other.clock.clone();
-        self.trail.iter_mut().for_each(|it| it.tick = 0);
-        self.seen_at.fill(f64::NEG_INFINITY);
+        self.trail.make_known();
     }
 
     /// The enemy has come into view, and with it any windup that was hidden.
@@ -153,57 +138,23 @@ impl Eyes {
     /// Notes the enemy's pose if its course or its guard has changed.
     #[inline(always)]
     pub fn follow(&mut self, character: &Character, state: &State) {
-        let (enemy, last) = (state.body(Side::Enemy), &self.trail[self.newest]);
-        if enemy.velocity != last.velocity || enemy.is_blocking() != last.is_blocking {
-            self.note_pose(character, state);
+        let enemy = state.body(Side::Enemy);
+        if self.trail.is_behind(enemy) {
+            self.trail.note(character, enemy, self.clock.own_tick(state.tick()));
         }
-    }
-
-    #[inline]
-    fn note_pose(&mut self, character: &Character, state: &State) {
-        let tick = self.clock.own_tick(state.tick());
-        // The next slot is free once the one after it is old enough to be seen.
-        let successor = &self.trail[(self.newest + 2) % TRAIL_LENGTH];
-        let age = character.seconds(tick - successor.tick);
-        if self.trail[self.newest].tick != tick && (successor.tick == 0 || age >= character.lag) {
-            self.newest = (self.newest + 1) % TRAIL_LENGTH;
-        }
-        self.trail[self.newest] = footprint(state, tick);
-        self.seen_at[self.newest] = seen_at(character, tick);
     }
 
     /// Looks at the enemy, and gives what was seen of it one reaction time ago, carried on to now.
     #[inline(always)]
     pub fn glimpse(&mut self, character: &Character, state: &State) -> Glimpse {
-        self.note_pose(character, state);
-        let now = character.seconds(self.trail[self.newest].tick);
-        self.carried_to(character, now)
+        let tick = self.clock.own_tick(state.tick());
+        self.trail.note(character, state.body(Side::Enemy), tick);
+        self.trail.glimpse(character, tick)
     }
 
-    /// Where the enemy seems to be, with no new look at it.
-    pub fn seen_place(&self, character: &Character, now: f64) -> Point {
-        self.carried_to(character, now).pose.place
-    }
-
-    #[inline(always)]
-    fn carried_to(&self, character: &Character, now: f64) -> Glimpse {
-        // The last few are counted, since a search would end at a branch that is seldom predicted.
-        let is_unseen = |age| self.seen_at[(self.newest + TRAIL_LENGTH - age) % TRAIL_LENGTH] > now;
-        let mut unseen = (0..USUAL_UNSEEN).map(|age| usize::from(is_unseen(age))).sum();
-        while (USUAL_UNSEEN..TRAIL_LENGTH - 1).contains(&unseen) && is_unseen(unseen) {
-            unseen += 1;
-        }
-        let seen = &self.trail[(self.newest + TRAIL_LENGTH - unseen) % TRAIL_LENGTH];
-        let velocity = Point::of(seen.velocity) * character.tick_hz;
-        // A person allows for only half of their own lag, since the enemy may have stopped since.
-        let carry =
-            (now - character.seconds(seen.tick) - 0.5 * character.lag).clamp(0.0, LONGEST_CARRY);
-        let place = Point::of(seen.position) + velocity * carry;
-        Glimpse {
-            pose: Pose { place, facing: seen.facing },
-            velocity,
-            is_blocking: seen.is_blocking,
-        }
+    /// Where the enemy seems to be on this tick, with no new look at it.
+    pub fn seen_place(&self, character: &Character, duel_tick: u32) -> Point {
+        self.trail.glimpse(character, self.clock.own_tick(duel_tick)).pose.place
     }
 
     /// Whether [`watch`](Self::watch) could find anything in a tick that had only the player's own moves.
@@ -213,7 +164,9 @@ impl Eyes {
     }
 
     /// Sends what a tick showed on its way to the mind. The memory only keys the luck.
-    pub fn watch(&mut self, scene: &Scene<'_>, events: &[Event], memory: &Memory) {
+    #[inline(always)]
+    pub fn watch(&mut self, scene: &Scene<'_>, events: &[Event], memory: &Memory) -> Felt {
+        let mut felt = Felt::default();
         let (state, tick) = (scene.state, self.clock.own_tick(scene.state.tick()) - 1);
         if self.sees_a_swing(state) {
             self.see_swing(scene);
@@ -235,7 +188,10 @@ impl Eyes {
                 }
                 (Side::Enemy, EventKind::Struck { strike, contact, damage_milli }) => {
                     was_parried |= self.feel_blow(scene, tick, strike, contact, damage_milli);
+                    felt.is_hit |= contact == Contact::Hit;
+                    felt.has_blocked |= contact == Contact::Blocked;
                 }
+                (Side::Player, EventKind::ControlLost(_)) => felt.is_stunned = true,
                 (Side::Player, EventKind::Struck { strike, contact, damage_milli }) => {
                     self.see_landing(scene, tick, strike.move_id, contact, damage_milli);
                     staggered_by = Some(strike.move_id);
@@ -268,6 +224,7 @@ impl Eyes {
         if let Some(ticks) = hit_stop {
             self.see_through_hit_stop(scene, ticks);
         }
+        felt
     }
 
     /// When the move of one of the enemy's strikes was cued.
@@ -515,24 +472,6 @@ impl Eyes {
     #[inline]
     pub fn fetch_ahead(&self, ahead: &impl Ahead) {
         ahead.fetch(&self.pending);
-    }
-}
-
-/// The enemy's first pose is known from the start.
-#[inline]
-fn seen_at(character: &Character, tick: u32) -> f64 {
-    if tick == 0 { f64::NEG_INFINITY } else { character.seconds(tick) + character.lag }
-}
-
-#[inline]
-fn footprint(state: &State, tick: u32) -> Footprint {
-    let enemy = state.body(Side::Enemy);
-    Footprint {
-        tick,
-        position: enemy.position,
-        velocity: enemy.velocity,
-        facing: enemy.facing,
-        is_blocking: enemy.is_blocking(),
     }
 }
 

@@ -71,6 +71,17 @@ pub(crate) struct Weapon {
     pub is_poor: bool,
 }
 
+impl Weapon {
+    /// Whether it has no bonus and no status effect.
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        self.bonus_when == Occasions::NONE
+            && self.inflicts.is_none()
+            && self.builds_up.is_none()
+            && self.deed.boon.is_none()
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Evasion {
     pub deed: Deed,

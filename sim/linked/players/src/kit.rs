@@ -16,8 +16,17 @@ pub(crate) struct Counters {
     pub perfect_dodge: f64,
 }
 
+/// What the player notes as one of its moves starts.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Start {
+    pub is_critical: bool,
+    pub spends_stamina: bool,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Kit {
+    /// For each of its moves, by id.
+    pub starts: Vec<Start>,
     pub weapons: Vec<Weapon>,
     pub dodges: Vec<Evasion>,
     pub parries: Vec<Evasion>,
@@ -107,7 +116,12 @@ impl Kit {
         };
         let counter = |occasion| (hardest(occasion) - staple.damage).max(0.0);
         let metered = (0..).zip(rules.statuses()).filter(|(_, it)| it.build_up.is_some());
+        let start = |it: &Move| Start {
+            is_critical: it.is_critical(),
+            spends_stamina: it.stamina_cost_milli > 0,
+        };
         Self {
+            starts: me.moves.iter().map(start).collect(),
             critical_damage: enemy.stance.map(|_| hardest(Occasions::STANCE_BROKEN)),
             counters: Counters {
                 block: counter(Occasions::AFTER_BLOCK),
@@ -141,11 +155,5 @@ impl Kit {
             dodges,
             parries,
         }
-    }
-
-    /// The damage of a second of attacking.
-    #[inline]
-    pub fn pace(&self) -> f64 {
-        self.staple.damage / self.staple.again
     }
 }

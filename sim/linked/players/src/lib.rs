@@ -27,12 +27,14 @@ mod luck;
 mod me;
 mod memory;
 mod outlook;
+mod pair;
 mod picture;
 mod player;
 mod sight;
 mod sizing;
 mod space;
 mod threat;
+mod trail;
 
 pub use account::{Belief, Intent, Reason, Thought};
 pub use character::Character;

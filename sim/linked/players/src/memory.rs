@@ -6,7 +6,7 @@ use crate::sight::{Look, Shape};
 use crate::{Character, Luck};
 
 /// The attacks a second that a person expects of an enemy that they do not know, in each band.
-pub(crate) const USUAL_RATES: [f64; 3] = [0.7, 0.3, 0.1];
+const USUAL_RATES: [f64; 3] = [0.7, 0.3, 0.1];
 /// The strikes of one move that a person tells apart. Later ones blur into the last.
 pub(crate) const MOST_SWINGS: usize = 6;
 /// Distances at which the enemy behaves differently, as multiples of the distance at which bodies
@@ -209,7 +209,13 @@ impl Memory {
 
     /// The attacks that the enemy begins in a second from close by, and how long they take to land.
     pub(crate) fn close_attacks(&self) -> (f64, f64) {
-        (self.bands[0].attacks.or_guess(USUAL_RATES[0], 6.0), self.bands[0].windup.mean)
+        (self.attack_rate(0), self.bands[0].windup.mean)
+    }
+
+    /// The attacks that the enemy begins in a second from this band.
+    #[inline]
+    pub(crate) fn attack_rate(&self, band: usize) -> f64 {
+        self.bands[band].attacks.or_guess(USUAL_RATES[band], 6.0)
     }
 
     /// How often the person has seen this move of the enemy's begin.
@@ -288,7 +294,7 @@ impl Memory {
         const GUESS_SECONDS: f64 = 20.0;
         let per_second = 1.0 / (self.seconds + GUESS_SECONDS);
         (
-            (self.dealt + 0.25 * kit.pace() * GUESS_SECONDS) * per_second,
+            (self.dealt + 0.25 * kit.staple.pace * GUESS_SECONDS) * per_second,
             (self.taken + 0.02 * kit.health * GUESS_SECONDS) * per_second,
         )
     }

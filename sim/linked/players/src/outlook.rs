@@ -5,7 +5,8 @@ use sparring_combat::Angle;
 use crate::estimate::{Bounded, Ratio, chance_of_any, chance_under};
 use crate::gear::Deed;
 use crate::kit::Kit;
-use crate::memory::{Lore, USUAL_RATES};
+use crate::memory::Lore;
+use crate::pair::Pair;
 use crate::picture::{AFTERMATH, Doing, Picture};
 use crate::space::Pose;
 use crate::threat::Zone;
@@ -18,8 +19,11 @@ pub(crate) struct Outlook<'a> {
     memory: &'a Memory,
     /// When the enemy can act again, or became able to.
     pub free_at: f64,
-    /// Attacks begun for the seconds just after that.
-    afterwards: Ratio,
+    /// The attacks that it begins in a second from close by: as a rule, while the player attacks,
+    /// and just after it has become free.
+    near_rate: f64,
+    provoked_rate: f64,
+    rate_afterwards: f64,
     chain: Option<Chain>,
     reaction: f64,
 }
@@ -74,7 +78,16 @@ impl<'a> Outlook<'a> {
             },
             (Doing::Nothing, None) => (f64::NEG_INFINITY, Ratio::default(), None),
         };
-        Self { memory, free_at, afterwards, chain, reaction: character.reaction }
+        let near_rate = memory.attack_rate(0);
+        Self {
+            memory,
+            free_at,
+            near_rate,
+            provoked_rate: memory.provoked.or_guess(near_rate, 4.0),
+            rate_afterwards: afterwards.or_guess(near_rate, 6.0 * AFTERMATH),
+            chain,
+            reaction: character.reaction,
+        }
     }
 
     /// The band that a move is made in. An enemy that is free will come closer meanwhile.
@@ -89,11 +102,13 @@ impl<'a> Outlook<'a> {
     pub fn danger(&self, band: usize, start_at: f64) -> Danger<'_> {
         let known = &self.memory.bands[band];
         let unseen_from = start_at - self.reaction;
-        let mut rate = known.attacks.or_guess(USUAL_RATES[band], 6.0);
-        let provoked_rate = if band == 0 { self.memory.provoked.or_guess(rate, 4.0) } else { rate };
-        if band == 0 && unseen_from < self.free_at + AFTERMATH / 2.0 {
-            rate = self.afterwards.or_guess(rate, 6.0 * AFTERMATH);
-        }
+        let (rate, provoked_rate) = match band {
+            0 if unseen_from < self.free_at + AFTERMATH / 2.0 => {
+                (self.rate_afterwards, self.provoked_rate)
+            }
+            0 => (self.near_rate, self.provoked_rate),
+            _ => [self.memory.attack_rate(band); 2].into(),
+        };
         Danger {
             outlook: self,
             unseen_from,
@@ -129,31 +144,26 @@ impl Danger<'_> {
 
     /// The seconds in which a cue would be late enough and land soon enough, blurred since windups vary.
     #[inline(always)]
-    fn seconds_between(&self, from: f64, time: f64) -> f64 {
-        let spare = time - self.windup - from.at_least(self.outlook.free_at);
+    fn seconds_between(&self, from: f64, times: Pair) -> Pair {
+        let spare = times - self.windup - from.at_least(self.outlook.free_at);
         let blurred = (spare + self.blur).at_least(0.0).at_most(2.0 * self.blur);
         blurred * blurred * self.per_four_blurs + (spare - self.blur).at_least(0.0)
     }
 
-    /// The chance that an attack which is not seen in time lands before this time.
+    /// The chance that an attack which is not seen in time lands before each of these times.
     #[inline(always)]
-    pub fn chance_before(&self, time: f64) -> f64 {
-        let outlook = self.outlook;
-        if outlook.chain.is_none()
-            && time - self.windup + self.blur <= self.unseen_from.at_least(outlook.free_at)
-        {
-            return 0.0;
-        }
-        let unseen = self.seconds_between(self.unseen_from, time);
-        let provoking = self.seconds_between(self.start_at, time);
-        let unprompted =
-            chance_of_any(self.rate * (unseen - provoking) + self.provoked_rate * provoking);
-        let Some(chain) = &outlook.chain else { return unprompted };
+    pub fn chances_before(&self, times: Pair) -> Pair {
+        let unseen = self.seconds_between(self.unseen_from, times);
+        let provoking = self.seconds_between(self.start_at, times);
+        let expected = (unseen - provoking) * self.rate + provoking * self.provoked_rate;
+        let unprompted = expected.map(chance_of_any);
+        let Some(chain) = &self.outlook.chain else { return unprompted };
         let cued_by =
             |time: f64| chain.chance * chance_under((time - chain.cue_at) * chain.per_spread);
         let ruled_out = cued_by(self.unseen_from);
-        let chained = (cued_by(time - chain.windup) - ruled_out).at_least(0.0) / (1.0 - ruled_out);
-        chained + (1.0 - chained) * unprompted
+        let chained = ((times - chain.windup).map(cued_by) - ruled_out).at_least(0.0);
+        let chained = chained.map(|it| it / (1.0 - ruled_out));
+        chained + chained.map(|it| 1.0 - it) * unprompted
     }
 }
 

@@ -122,7 +122,7 @@ impl<'a> Worker<'a> {
     ) -> Result<Played, Error> {
         let mut duel = self.start(bot, number)?;
         let loan = &mut Loan { tally, trial_events: &mut self.trial_events, observer, judged };
-        while let Some(request) = duel.advance(loan)? {
+        while let Some(request) = duel.advance(loan, &mut self.desks)? {
             let desk = &mut self.desks[request.place()];
             duel.answer_from(desk)?;
         }
@@ -188,7 +188,7 @@ impl<'a> Worker<'a> {
                     let (trial_events, observer) = (&mut self.trial_events, &mut ());
                     let judged = |(): &mut (), _: &Case<'_>, _| {};
                     let loan = &mut Loan { tally, trial_events, observer, judged };
-                    if let Some(request) = duel.advance(loan)? {
+                    if let Some(request) = duel.advance(loan, &mut [])? {
                         self.desks[request.place()].add(request);
                         queues[request.place()].push(place);
                         break;

@@ -104,18 +104,19 @@ impl<'a> Duel<'a> {
         Self { bot, number, bout, meter }
     }
 
-    /// Plays until the enemy asks a policy, or until the duel is over.
+    /// Plays until the duel is over, or needs a policy that it does not answer at these desks.
     #[inline]
     pub(crate) fn advance<O: Observer>(
         &mut self,
         loan: &mut Loan<'_, O, impl Judge<O>>,
+        desks: &mut [Desk],
     ) -> Result<Option<Request<'_>>, Error> {
         let inputs = self.meter.contest.inputs.as_deref();
         let measuring = &mut Measuring { meter: &mut self.meter, loan };
         if let Some(inputs) = inputs {
             press_again(&mut self.bout, inputs, measuring)?;
         }
-        match self.bout.advance(measuring)? {
+        match unstable::advance(&mut self.bout, measuring, desks)? {
             Need::Policy(request) => Ok(Some(request)),
             Need::Over(_) => Ok(None),
             _ => unreachable!("a bot presses for itself"),
@@ -214,8 +215,43 @@ struct Measuring<'m, 'a, 'l, O, J> {
     loan: &'m mut Loan<'l, O, J>,
 }
 
+impl<O, J: Judge<O>> Measuring<'_, '_, '_, O, J> {
+    /// Takes in some of a tick's events. With a hit, they must go on to its last.
+    #[inline(always)]
+    fn note(&mut self, state: &State, commands: [Command; 2], events: &[Event]) {
+        let Self { meter, loan } = self;
+        meter.digest.stepped(state, commands, events);
+        meter.history.note_events(events);
+        let player_free_tick = state.body(Side::Player).free_tick;
+        for event in events {
+            meter.collector.note_event(event, player_free_tick, loan.tally);
+            if event.side == Side::Enemy
+                && let EventKind::Struck { strike, contact: Contact::Hit, .. } = event.kind
+            {
+                let case = Case {
+                    rules: meter.rules,
+                    measure: &meter.contest.scenario.measure,
+                    reaction_ticks: meter.contest.thresholds.reaction as u32,
+                    history: &meter.history,
+                    strike,
+                    hit_tick: event.tick,
+                };
+                let finding = case.examine(loan.trial_events);
+                loan.judged.of_duel(loan.observer, &case, finding);
+                meter.collector.note_finding(event.tick, strike, finding, loan.tally);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn note_any(&mut self, state: &State, commands: [Command; 2], events: &[Event]) {
+        self.note(state, commands, events);
+    }
+}
+
 impl<O: Observer, J: Judge<O>> Observer for Measuring<'_, '_, '_, O, J> {
     const SEES_EVERY_TICK: bool = O::SEES_EVERY_TICK;
+    const ALLOWS_DELAYS: bool = O::ALLOWS_DELAYS;
 
     #[inline]
     fn turn_begins(&mut self) {
@@ -251,30 +287,19 @@ impl<O: Observer, J: Judge<O>> Observer for Measuring<'_, '_, '_, O, J> {
 
     #[inline]
     fn stepped(&mut self, state: &State, commands: [Command; 2], events: &[Event]) {
-        let Self { meter, loan } = self;
-        loan.observer.stepped(state, commands, events);
-        if events.is_empty() {
-            return;
-        }
-        meter.digest.stepped(state, commands, events);
-        meter.history.note_events(events);
-        let player_free_tick = state.body(Side::Player).free_tick;
-        for event in events {
-            meter.collector.note_event(event, player_free_tick, loan.tally);
-            if event.side == Side::Enemy
-                && let EventKind::Struck { strike, contact: Contact::Hit, .. } = event.kind
-            {
-                let case = Case {
-                    rules: meter.rules,
-                    measure: &meter.contest.scenario.measure,
-                    reaction_ticks: meter.contest.thresholds.reaction as u32,
-                    history: &meter.history,
-                    strike,
-                    hit_tick: event.tick,
-                };
-                let finding = case.examine(loan.trial_events);
-                loan.judged.of_duel(loan.observer, &case, finding);
-                meter.collector.note_finding(event.tick, strike, finding, loan.tally);
+        self.loan.observer.stepped(state, commands, events);
+        // Three events in four are of these kinds, and each arm is compiled knowing its own.
+        for (place, event) in events.iter().enumerate() {
+            let known = |kind| [Event::new(event.tick, event.side, kind)];
+            match event.kind {
+                EventKind::MoveStarted(id) => {
+                    self.note(state, commands, &known(EventKind::MoveStarted(id)))
+                }
+                EventKind::Cue(id) => self.note(state, commands, &known(EventKind::Cue(id))),
+                EventKind::MoveEnded(id) => {
+                    self.note(state, commands, &known(EventKind::MoveEnded(id)))
+                }
+                _ => return self.note_any(state, commands, &events[place..]),
             }
         }
     }

@@ -5,11 +5,11 @@ use sparring_combat::{Angle, Command};
 use super::situation::{Choice, Plan, Situation};
 use super::wager::Wager;
 use super::{Learner, Prospects, footwork};
+use crate::Intent;
 use crate::estimate::Bounded;
 use crate::gear::Remedy;
 use crate::luck::Purpose;
 use crate::outlook::Outlook;
-use crate::{Intent, Luck};
 
 /// How long a player with healing sense looks for a safe moment before it takes a chance.
 const HEAL_PATIENCE: f64 = 4.0;
@@ -21,13 +21,8 @@ const USUAL_PUNISHMENT: f64 = 0.5;
 
 impl Learner {
     #[inline]
-    pub(super) fn look_after_itself(
-        &mut self,
-        it: &Situation<'_>,
-        prospects: &Prospects,
-        luck: Luck,
-    ) -> Option<Choice> {
-        let (kit, traits, now) = (&it.character.kit, &it.character.traits, it.me.now);
+    pub(super) fn look_after_itself(&mut self, it: &Situation<'_>) -> Option<Choice> {
+        let (kit, traits) = (&it.character.kit, &it.character.traits);
         if !it.me.is_free() {
             return None;
         }
@@ -36,6 +31,13 @@ impl Learner {
             self.healing_by = None;
             return None;
         }
+        self.weigh_remedies(it, is_hurt)
+    }
+
+    #[inline(never)]
+    fn weigh_remedies(&mut self, it: &Situation<'_>, is_hurt: bool) -> Option<Choice> {
+        let (kit, traits, now) = (&it.character.kit, &it.character.traits, it.me.now);
+        let prospects = Prospects::new(it);
         let benefit = |remedy: &Remedy| {
             let heal = if is_hurt { remedy.heal.at_most(kit.health - it.me.health) } else { 0.0 };
             if remedy.heal > 0.0 && !is_hurt {
@@ -64,7 +66,8 @@ impl Learner {
         let deed = &remedy.deed;
         let outlook = Outlook::new(now, it.picture, it.character, it.memory);
         let danger = outlook.danger(outlook.band(kit, it.distance, now, deed), now);
-        let chance_of_a_hit = prospects.chance_of_a_hit(it, &danger, deed, now);
+        let [chance_of_a_hit, in_windup] =
+            prospects.chances_of_a_hit(it, &danger, deed, (now, it.me.stamina_at(now)));
         let experience =
             it.memory.deeds[deed.id.index()].punishments.or_guess(USUAL_PUNISHMENT, 2.0);
         let chance = if it.is_threatened(it.me.place, now, now + deed.exposure) {
@@ -72,12 +75,11 @@ impl Learner {
         } else {
             (chance_of_a_hit * experience).at_most(1.0)
         };
-        let spoiled = (prospects.exposure * danger.chance_before(now + deed.windup) * experience)
-            .at_most(chance);
+        let spoiled = (in_windup * experience).at_most(chance);
         let is_worth_it = benefit * (1.0 - spoiled) > chance * danger.harm * prospects.fear;
         let is_heal = remedy.heal > 0.0;
         let is_out_of_patience = is_heal && {
-            let is_patient = luck.of(Purpose::Patience).is_under(traits.healing_sense);
+            let is_patient = it.luck().of(Purpose::Patience).is_under(traits.healing_sense);
             now >= *self
                 .healing_by
                 .get_or_insert(now + if is_patient { HEAL_PATIENCE } else { 0.0 })

@@ -2,14 +2,14 @@
 
 use sparring_combat::{Angle, Command};
 
+use super::Learner;
 use super::situation::{Plan, Situation};
-use super::{Learner, Prospects};
+use crate::Intent;
 use crate::estimate::Bounded;
 use crate::luck::Purpose;
-use crate::outlook::exposure_at_a_safe_back;
+use crate::outlook::{exposure_at, exposure_at_a_safe_back};
 use crate::picture::Doing;
 use crate::space::{Point, angle_of, degrees_off};
-use crate::{Intent, Luck};
 
 /// It aims to be this far inside an attack's range, since it judges distance late.
 pub(super) const RANGE_MARGIN: f64 = 0.2;
@@ -27,7 +27,7 @@ const STRAINED_SHARE: f64 = 0.5;
 impl Learner {
     /// A step round the enemy, if the player has learned that its back is much safer.
     #[inline]
-    pub(super) fn get_behind(&mut self, it: &Situation<'_>, prospects: &Prospects) -> Option<Plan> {
+    pub(super) fn get_behind(&mut self, it: &Situation<'_>) -> Option<Plan> {
         if !it.me.is_free() || matches!(it.picture.doing, Doing::Reeling { .. }) {
             return None;
         }
@@ -41,7 +41,7 @@ impl Learner {
         }
         // While in front it keeps out of reach if it already is, and otherwise the shortest way is close in.
         let reach = enemy_reach(it);
-        let is_clear = prospects.exposure > at_back && it.distance > reach;
+        let is_clear = exposure_at(angle, it.character, it.memory) > at_back && it.distance > reach;
         let radius = if is_clear { reach + 2.0 * kit.radius } else { own_range(it).at_most(reach) };
         Some(go_round(it, radius))
     }
@@ -89,7 +89,7 @@ pub(super) fn back_off(it: &Situation<'_>, hurries: bool, intent: Intent) -> Pla
 
 /// What it does while it waits for an opening.
 #[inline]
-pub(super) fn keep_place(it: &Situation<'_>, luck: Luck) -> Plan {
+pub(super) fn keep_place(it: &Situation<'_>) -> Plan {
     let (kit, traits, now) = (&it.character.kit, &it.character.traits, it.me.now);
     let mut wanted = own_range(it);
     if traits.keep_away > 0.0 {
@@ -100,6 +100,7 @@ pub(super) fn keep_place(it: &Situation<'_>, luck: Luck) -> Plan {
     if gap > slack {
         return close_in(it, gap, is_rested && gap > 4.0 * slack, Intent::Approach);
     }
+    let luck = it.luck();
     let until = now + PAUSE[0] + PAUSE[1] * luck.of(Purpose::Pause).unit();
     let draw = luck.of(Purpose::Stance).unit();
     let guards =

@@ -7,6 +7,7 @@ mod ground;
 mod occasions;
 mod offence;
 mod prospects;
+mod scales;
 mod situation;
 mod stunned;
 mod wager;
@@ -15,7 +16,6 @@ mod ways;
 use sparring_combat::Command;
 
 use crate::Intent;
-use crate::luck::Purpose;
 use prospects::Prospects;
 use situation::{Choice, Plan};
 use wager::Resolve;
@@ -74,19 +74,17 @@ impl Learner {
     #[inline]
     fn pursue(&mut self, it: &mut Situation<'_>) -> Plan {
         it.picture.decisions += 1;
-        let luck = it.picture.episode.of(Purpose::Decision).nth(it.picture.decisions);
-        let prospects = Prospects::new(it, luck);
         let choice = self
-            .look_after_itself(it, &prospects, luck)
-            .or_else(|| self.get_behind(it, &prospects).map(Choice::from))
-            .or_else(|| self.attack(it, &prospects));
+            .look_after_itself(it)
+            .or_else(|| self.get_behind(it).map(Choice::from))
+            .or_else(|| self.attack(it));
         match choice {
             Some(Choice { plan, wager: Some(wager) }) => {
                 self.commit(it, wager);
                 plan
             }
             Some(Choice { plan, wager: None }) => plan,
-            None if it.me.is_free() => footwork::keep_place(it, luck),
+            None if it.me.is_free() => footwork::keep_place(it),
             None => Plan::new(Command::Stand, it.me.free_at(), Intent::Wait),
         }
     }

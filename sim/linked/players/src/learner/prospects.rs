@@ -6,6 +6,7 @@ use crate::estimate::Bounded;
 use crate::gear::{Boon, Deed};
 use crate::luck::Purpose;
 use crate::outlook::{Danger, exposure_at, turns_slowly};
+use crate::pair::Pair;
 use crate::picture::USUAL_BREAK;
 
 /// Greed makes an opening seem this much longer: the one swing too many.
@@ -37,9 +38,9 @@ pub(super) struct Prospects {
 }
 
 impl Prospects {
-    #[inline]
-    pub fn new(it: &Situation<'_>, luck: Luck) -> Self {
-        let (character, memory) = (it.character, &*it.memory);
+    #[inline(always)]
+    pub fn new(it: &Situation<'_>) -> Self {
+        let (character, memory, luck) = (it.character, &*it.memory, it.luck());
         let (dealt_rate, taken_rate) = memory.rates(&character.kit);
         let would_answer = (1.0 - memory.failures.or_guess(0.4, 32.0)).clamp(0.5, 1.0);
         let mood = (1.0 + character.misjudgement * luck.of(Purpose::Risk).normal()).at_least(0.1);
@@ -72,32 +73,34 @@ impl Prospects {
         (gain - self.taken_rate * boon.more_taken) * boon.duration.at_most(30.0) - boon.damage
     }
 
-    /// The chance of being hit during a move that starts at this time, or before stamina is back.
+    /// The chance of being hit during a move that starts at this time with this stamina, or before
+    /// stamina is back. And that of its target hitting it in the move's windup.
     #[inline(always)]
-    pub fn chance_of_a_hit(
+    pub fn chances_of_a_hit(
         &self,
         it: &Situation<'_>,
         danger: &Danger<'_>,
         deed: &Deed,
-        start_at: f64,
-    ) -> f64 {
-        let (kit, care) = (&it.character.kit, it.character.traits.stamina_care);
-        let shortfall = kit.evasion_stamina * (2.0 * care).at_most(1.5) + deed.stamina
-            - it.me.stamina_at(start_at);
+        (start_at, stamina): (f64, f64),
+    ) -> [f64; 2] {
+        let kit = &it.character.kit;
+        let shortfall = it.character.stamina_reserve + deed.stamina - stamina;
         let winded = if shortfall > 0.0 && deed.stamina > 0.0 {
             kit.stamina_delay + shortfall * kit.seconds_per_stamina
         } else {
             0.0
         };
         let exposure = deed.exposure.at_least(winded);
-        if exposure == 0.0 {
-            return 0.0;
-        }
-        let own = self.exposure * danger.chance_before(start_at + exposure);
-        if it.picture.crowd.offsets.is_empty() {
-            return own;
-        }
-        own + (1.0 - own) * it.picture.crowd.chance_of_a_hit(exposure + it.character.reaction)
+        let times = Pair([exposure, deed.windup]) + start_at;
+        let Pair([own, in_windup]) = danger.chances_before(times) * self.exposure;
+        let whole = if exposure == 0.0 {
+            0.0
+        } else if it.picture.crowd.offsets.is_empty() {
+            own
+        } else {
+            own + (1.0 - own) * it.picture.crowd.chance_of_a_hit(exposure + it.character.reaction)
+        };
+        [whole, in_windup]
     }
 }
 
@@ -107,7 +110,8 @@ fn stance_worth(it: &Situation<'_>) -> f64 {
     let (kit, memory) = (&it.character.kit, &*it.memory);
     kit.critical_damage.map_or(0.0, |critical| {
         let usual = USUAL_HITS_TO_BREAK * kit.staple.stance_damage;
-        let free_hits = STAGGER_USE * memory.break_stagger.or_guess(USUAL_BREAK, 0.5) * kit.pace();
+        let free_hits =
+            STAGGER_USE * memory.break_stagger.or_guess(USUAL_BREAK, 0.5) * kit.staple.pace;
         memory.breaks.or_guess(1.0 / usual, usual) * critical.at_least(free_hits)
     })
 }

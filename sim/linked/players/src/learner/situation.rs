@@ -4,10 +4,11 @@ use sparring_combat::{Angle, Command};
 
 use super::wager::Wager;
 use crate::estimate::Bounded;
+use crate::luck::Purpose;
 use crate::me::Me;
 use crate::picture::Picture;
 use crate::sight::Glimpse;
-use crate::{Character, Intent, Memory};
+use crate::{Character, Intent, Luck, Memory};
 
 /// All that the mind has to go on.
 pub(crate) struct Situation<'a> {
@@ -20,6 +21,12 @@ pub(crate) struct Situation<'a> {
 }
 
 impl Situation<'_> {
+    /// That of the decision in hand.
+    #[inline]
+    pub(super) fn luck(&self) -> Luck {
+        self.picture.episode.of(Purpose::Decision).nth(self.picture.decisions)
+    }
+
     /// The direction in which the enemy seems to be.
     #[inline]
     pub(super) fn bearing(&self) -> Angle {

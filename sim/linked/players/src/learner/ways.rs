@@ -138,7 +138,8 @@ pub(super) fn best_evasion(it: &Situation<'_>, coming: &Coming<'_>, way: Way) ->
     let (kit, threat) = (&it.character.kit, coming.threat);
     let is_parry = way == Way::Parry;
     let stagger = it.memory.parry_stagger.or_guess(USUAL_PARRY_STAGGER, 0.5);
-    let punishment = kit.riposte_damage.at_least(0.6 * stagger * kit.pace()) - kit.staple.damage;
+    let punishment =
+        kit.riposte_damage.at_least(0.6 * stagger * kit.staple.pace) - kit.staple.damage;
     let is_rewarded = is_parry && threat.flight_per_metre == 0.0;
     let gain = punishment.at_least(0.0) * it.memory.parry_openings.or_guess(1.0, 2.0)
         + COUNTER_USE * kit.counters.parry;

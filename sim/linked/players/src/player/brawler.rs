@@ -225,7 +225,7 @@ impl Brawler {
             };
             let now = player.now(tick);
             if (self.sighting.shown | self.sighting.announced) >> seat & 1 == 1 {
-                (*place, *seen_at) = (player.eyes.seen_place(&player.character, now), now);
+                (*place, *seen_at) = (player.eyes.seen_place(&player.character, tick), now);
             }
             if self.target != Some(seat)
                 && (player.alarm_tick() <= tick || !player.picture.threats.is_empty())

@@ -9,6 +9,7 @@ use sparring_combat::{Activity, Command, Contact, Event, EventKind, Rules, Side,
 
 pub use brawler::{Brawler, Sighting};
 
+use crate::estimate::Bounded;
 use crate::eyes::{Eyes, Scene};
 use crate::follower::Follower;
 use crate::learner::{Learner, Situation};
@@ -45,7 +46,7 @@ impl Player {
     /// A person with this memory, at the start of a duel.
     pub fn new(character: Arc<Character>, memory: Memory, state: &State, luck: Luck) -> Self {
         Self {
-            eyes: Eyes::new(&character, state, luck),
+            eyes: Eyes::new(state, luck),
             character,
             picture: Picture::new(luck),
             memory,
@@ -125,7 +126,7 @@ impl Player {
         eyes.deliver(character, tick, |sight| picture.take_in(sight, character, memory));
         let enemy = eyes.glimpse(character, state);
         let me = Me::new(character, rules, state, &eyes.clock, self.rested_at);
-        let distance = (enemy.pose.place - me.place).length().max(character.kit.contact);
+        let distance = (enemy.pose.place - me.place).length().at_least(character.kit.contact);
         picture.pass_time(me.now, distance, character, memory);
         self.last_thought = (me.now, me.place, distance);
         (
@@ -138,77 +139,89 @@ impl Player {
     #[inline(always)]
     fn hold(&mut self, command: Command, until: f64, tick: u32) -> Command {
         self.command = command.held();
-        let until = until.min(self.picture.overdue_at());
+        let until = until.at_most(self.picture.overdue_at());
         self.think_tick = self.character.tick_from(until).max(self.eyes.clock.own_tick(tick) + 1);
         command
     }
 
-    /// Takes in the state and events after a [`step`](State::step), with or without events.
+    /// Takes in the state and events after a [`step`](State::step), with or without events. Tells
+    /// whether there was more to see than the enemy's pose and its own moves.
     #[inline(always)]
-    pub fn notice(&mut self, rules: &Rules, state: &State, events: &[Event]) {
+    pub fn notice(&mut self, rules: &Rules, state: &State, events: &[Event]) -> bool {
         self.eyes.follow(&self.character, state);
         self.reasons.clear();
-        if !events.is_empty() || self.eyes.sees_a_swing(state) {
-            self.notice_events(rules, state, events);
+        if events.is_empty() && !self.eyes.sees_a_swing(state) {
+            // Of all that its body does, only blockstun ends with no event.
+            if self.activity.0 == Activity::Blockstun {
+                self.activity.0 = state.body(Side::Player).activity;
+            }
+            return false;
+        }
+        let has_news = self.notice_own_events(state, events);
+        if has_news {
+            self.watch(rules, state, events);
         }
         let body = state.body(Side::Player);
         let thaw_tick = state.thaw_tick();
         self.activity = (body.activity, thaw_tick - body.elapsed_ticks(thaw_tick));
+        has_news
     }
 
-    #[inline(never)]
-    fn notice_events(&mut self, rules: &Rules, state: &State, events: &[Event]) {
+    /// Tells whether the eyes could find anything else in the tick.
+    #[inline(always)]
+    fn notice_own_events(&mut self, state: &State, events: &[Event]) -> bool {
         if let Some(follower) = &mut self.follower {
             follower.notice(&self.character, &self.eyes.clock, state, events);
         }
-        let (mut was_struck, mut was_stunned, mut own_moves) = (false, false, 0);
-        let now = self.character.seconds(self.eyes.clock.own_tick(state.tick()) - 1);
+        let mut has_others = false;
         for event in events {
-            let spends = match (event.side, event.kind) {
+            match (event.side, event.kind) {
                 (Side::Player, EventKind::MoveStarted(id)) => {
-                    own_moves += 1;
                     self.activity = (Activity::Move(id), event.tick);
-                    let definition = rules.move_of(Side::Player, id);
-                    if definition.is_critical() {
-                        self.picture.critical_at = now;
+                    let start = self.character.kit.starts[id.index()];
+                    if start.is_critical {
+                        self.picture.critical_at = self.time_of(event.tick);
                     }
-                    definition.stamina_cost_milli > 0
+                    if start.spends_stamina {
+                        self.spend_stamina(event.tick);
+                    }
                 }
-                (Side::Player, EventKind::Cue(_) | EventKind::MoveEnded(_)) => {
-                    own_moves += 1;
-                    false
-                }
+                (Side::Player, EventKind::Cue(_) | EventKind::MoveEnded(_)) => {}
                 (Side::Player, EventKind::BlockRaised) => {
                     self.activity = (Activity::Blocking, event.tick);
-                    false
                 }
-                (Side::Player, EventKind::ControlLost(_)) => {
-                    was_stunned = true;
-                    false
-                }
-                (Side::Enemy, EventKind::Struck { contact, .. }) => {
-                    was_struck |= contact == Contact::Hit;
-                    contact == Contact::Blocked
-                }
-                _ => false,
-            };
-            if spends {
-                self.rested_at = now + self.character.kit.stamina_delay;
+                _ => has_others = true,
             }
         }
-        if own_moves == events.len() && !self.eyes.is_watchful(state) {
-            return;
-        }
+        has_others || self.eyes.is_watchful(state)
+    }
+
+    /// For a tick that has been played, with no hit-stop between it and the last.
+    #[inline]
+    fn time_of(&self, duel_tick: u32) -> f64 {
+        self.character.seconds(self.eyes.clock.own_tick(duel_tick + 1) - 1)
+    }
+
+    #[inline]
+    fn spend_stamina(&mut self, duel_tick: u32) {
+        self.rested_at = self.time_of(duel_tick) + self.character.kit.stamina_delay;
+    }
+
+    #[inline(never)]
+    fn watch(&mut self, rules: &Rules, state: &State, events: &[Event]) {
         let footing = self.footing(rules, state.tick() - 1);
         let scene = Scene { character: &self.character, rules, state, footing };
-        self.eyes.watch(&scene, events, &self.memory);
-        if was_stunned {
+        let felt = self.eyes.watch(&scene, events, &self.memory);
+        if felt.has_blocked {
+            self.spend_stamina(state.tick() - 1);
+        }
+        if felt.is_stunned {
             let acts_at_once = self.character.kit.acts_while_stunned;
             let tick = if acts_at_once { state.tick() } else { state.body(Side::Player).free_tick };
             self.think_tick = self.eyes.clock.own_tick(tick);
         }
-        if was_struck {
-            self.explain(rules, events, footing, now);
+        if felt.is_hit {
+            self.explain(rules, events, footing, self.time_of(state.tick() - 1));
         }
     }
 

@@ -27,17 +27,16 @@ impl Rows {
         let group = contest.scenario.group.as_ref();
         let (mut duels, mut incidents) = (Table::without_header(), Table::without_header());
         for Played { duel, counters, incidents: found } in played {
-            duels.text(name).number(duel).text(counters.outcome.name()).number(counters.ticks);
-            duels.number(counters.decisions).number(counters.hits);
-            duels.number(counters.unavoidable_hits);
+            duels.text(name).count(*duel).text(counters.outcome.name()).count(counters.ticks);
+            duels.count(counters.decisions).count(counters.hits).count(counters.unavoidable_hits);
             duels.number(format_args!("{:016x}", counters.digest));
-            counters.further().fold(&mut duels, Table::number);
+            counters.further().fold(&mut duels, Table::count);
             duels.optional(counters.min_telegraph_ticks);
             for phase in 0..phase_columns(contest).count() {
                 duels.number(counters.phases >> phase & 1);
             }
             let of_group = counters.of_group().filter(|_| group.is_some());
-            counters.later().chain(of_group).fold(&mut duels, Table::number).end_row();
+            counters.later().chain(of_group).fold(&mut duels, Table::count).end_row();
 
             for incident in found {
                 let (cause, length) = match incident.kind {

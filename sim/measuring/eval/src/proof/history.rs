@@ -1,7 +1,9 @@
 use std::ops::Range;
 
 use sparring_combat::ahead::Ahead;
-use sparring_combat::{Command, Contact, Event, EventKind, Rules, Side, Span, State, StrikeId};
+use sparring_combat::{
+    Command, Contact, Event, EventKind, MoveId, Rules, Side, Span, State, StrikeId,
+};
 
 /// A strike that was on its way as the player began an evasion.
 #[derive(Clone, Copy, Debug)]
@@ -49,8 +51,14 @@ impl History {
     /// Call this with the commands for the state's next tick, whenever they may have changed.
     #[inline(always)]
     pub fn note_commands(&mut self, rules: &Rules, state: &State, commands: [Command; 2]) {
-        if commands[0].is_press() | commands[1].is_press() {
-            self.note_presses(rules, state, commands);
+        // First, so that an attack which starts on this tick does not forget a bait that it cancels.
+        if let Some(id) = commands[Side::Player as usize].started_move()
+            && rules.move_of(Side::Player, id).is_evasion()
+        {
+            self.note_evasion(rules, state, id);
+        }
+        if let Some(id) = commands[Side::Enemy as usize].started_move() {
+            self.note_attack(rules, state, id);
         }
         let is_live =
             state.tick() < self.live_until_tick || !state.projectiles(Side::Enemy).is_empty();
@@ -62,22 +70,17 @@ impl History {
     }
 
     #[inline(never)]
-    fn note_presses(&mut self, rules: &Rules, state: &State, commands: [Command; 2]) {
-        // First, so that an attack which starts on this tick does not forget a bait that it cancels.
-        if let Some(id) = commands[Side::Player as usize].started_move()
-            && let evasion = rules.move_of(Side::Player, id)
-            && evasion.is_evasion()
-            && state.takes_press(rules, Side::Player, id)
-        {
+    fn note_evasion(&mut self, rules: &Rules, state: &State, id: MoveId) {
+        if state.takes_press(rules, Side::Player, id) {
             let start = state.opening_tick(rules, Side::Player, id);
-            self.note_baits(
-                rules,
-                state,
-                Span { start, end: start.saturating_add(evasion.total_ticks()) },
-            );
+            let end = start.saturating_add(rules.move_of(Side::Player, id).total_ticks());
+            self.note_baits(rules, state, Span { start, end });
         }
-        if let Some(id) = commands[Side::Enemy as usize].started_move()
-            && let attack = rules.move_of(Side::Enemy, id)
+    }
+
+    #[inline(never)]
+    fn note_attack(&mut self, rules: &Rules, state: &State, id: MoveId) {
+        if let attack = rules.move_of(Side::Enemy, id)
             && let Some(last) = attack.strikes.last()
             && state.takes_press(rules, Side::Enemy, id)
         {
@@ -94,7 +97,7 @@ impl History {
     }
 
     /// Call this with each tick's events, before judging its hits.
-    #[inline]
+    #[inline(always)]
     pub fn note_events(&mut self, events: &[Event]) {
         for event in events.iter().filter(|event| event.side == Side::Enemy) {
             match event.kind {

@@ -1,6 +1,8 @@
 //! Plays one what-if through the real rules, with the enemy doing as it really did.
 
-use sparring_combat::{Angle, Command, Contact, Event, EventKind, Events, Side, State, StrikeId};
+use sparring_combat::{
+    Agenda, Angle, Command, Contact, Event, EventKind, Events, Side, State, StrikeId,
+};
 
 use super::case::{Case, Input};
 
@@ -30,7 +32,8 @@ impl Case<'_> {
     pub(super) fn play_as_it_was(&self, state: &mut State, until_tick: u32, events: &mut Events) {
         while state.tick() < until_tick {
             let (commands, change_tick) = self.history.commands_on(state.tick());
-            state.coast_and_step(self.rules, commands, until_tick.min(change_tick), events);
+            let agenda = &mut Agenda::new(commands);
+            state.play_until(self.rules, agenda, until_tick.min(change_tick), events);
         }
     }
 
@@ -107,8 +110,8 @@ impl Case<'_> {
             if state.tick() >= change_tick {
                 (recorded, change_tick) = self.history.commands_on(state.tick());
             }
-            let commands = [command, recorded[Side::Enemy as usize]];
-            if state.coast_and_step(self.rules, commands, until_tick.min(change_tick), events) {
+            let agenda = &mut Agenda::new([command, recorded[Side::Enemy as usize]]);
+            if state.play_until(self.rules, agenda, until_tick.min(change_tick), events) {
                 (command, recorded) = (command.held(), recorded.map(Command::held));
                 if let Some(found) = stop(state, events) {
                     return Some(found);
