@@ -72,14 +72,7 @@ impl Dice {
     /// An index, in proportion to its weight. Draws nothing when no weight is above zero.
     #[inline]
     pub(crate) fn weighted(&mut self, weights: &[f64]) -> Option<usize> {
-        let last = weights.iter().rposition(|&weight| weight > 0.0)?;
-        let target = self.unit() * weights.iter().sum::<f64>();
-        let mut passed = 0.0;
-        let reaches = |weight: &f64| {
-            passed += weight;
-            target < passed
-        };
-        Some(weights[..last].iter().position(reaches).unwrap_or(last))
+        weighted(weights, || self.unit())
     }
 
     /// Mean 0 and standard deviation 1, by Marsaglia's polar method.
@@ -97,4 +90,17 @@ impl Dice {
     pub(crate) fn exponential(&mut self) -> f64 {
         -libm::log(1.0 - self.unit())
     }
+}
+
+/// [`Dice::weighted`], for this roll.
+#[inline]
+pub(crate) fn weighted(weights: &[f64], roll: impl FnOnce() -> f64) -> Option<usize> {
+    let last = weights.iter().rposition(|&weight| weight > 0.0)?;
+    let target = roll() * weights.iter().sum::<f64>();
+    let mut passed = 0.0;
+    let reaches = |weight: &f64| {
+        passed += weight;
+        target < passed
+    };
+    Some(weights[..last].iter().position(reaches).unwrap_or(last))
 }

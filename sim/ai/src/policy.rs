@@ -1,6 +1,9 @@
 //! The contract with a model: what it is shown, what it may ask for, and how its answer is used.
 
+use std::hint::select_unpredictable;
+
 use crate::Dice;
+use crate::dice::weighted;
 use crate::expression::Expression;
 use crate::guard::Rule;
 
@@ -100,13 +103,14 @@ impl Policy {
         dice: &mut Dice,
         veto: &mut impl FnMut(usize) -> Option<Rule>,
     ) -> Pick {
-        let (mut survivors, mut weights, mut count) = ([0_u8; MOST], [0.0; MOST], 0);
+        let (mut survivors, mut count) = ([0_u8; MOST], 0);
         let (mut proposed, mut ranks) = (None, [0; MOST]);
         for (action, (rank, &logit)) in ranks.iter_mut().zip(logits).enumerate() {
             *rank = if barred >> action & 1 == 0 { rank_of(action, logit) } else { 0 };
         }
         for _ in 0..self.top_k.min(MOST) {
-            let best = ranks.into_iter().fold(0, u64::max);
+            let greater = |a: u64, b: u64| select_unpredictable(a > b, a, b);
+            let best = ranks.into_iter().fold(0, greater);
             // An action of probability zero is never the best.
             if best <= rank_of(0, f32::NEG_INFINITY) {
                 break;
@@ -117,20 +121,40 @@ impl Policy {
             if veto(action).is_some() {
                 continue;
             }
-            let Selection::Sample(temperature) = self.selection else {
+            if self.selection == Selection::FirstLegal {
                 return Pick { proposed, chosen: Some(action) };
-            };
-            survivors[count] = action as u8;
-            let below_best = logits[action] - logits[usize::from(survivors[0])];
-            weights[count] =
-                if count == 0 { 1.0 } else { libm::expf(below_best / temperature).into() };
+            }
+            survivors[count % MOST] = action as u8;
             count += 1;
         }
-        Pick {
-            proposed,
-            chosen: dice.weighted(&weights[..count]).map(|place| survivors[place].into()),
-        }
+        let chosen = match self.selection {
+            Selection::Sample(temperature) if count > 0 => {
+                let best = logits[usize::from(survivors[0])];
+                let exponents = survivors[1..count]
+                    .iter()
+                    .map(|&it| (logits[usize::from(it)] - best) / temperature);
+                Some(survivors[sample::<MOST>(exponents, dice.unit())].into())
+            }
+            _ => None,
+        };
+        Pick { proposed, chosen }
     }
+}
+
+/// Where a roll falls among the weights 1 and e to each of these powers, none of which is positive.
+#[inline(always)]
+fn sample<const MOST: usize>(exponents: impl Iterator<Item = f32> + Clone, roll: f64) -> usize {
+    // Most rolls are seen to fall on the first with no exponential, as e⁻ˣ ≥ 1 − x + x²/2 for these.
+    let most: f32 = exponents.clone().map(|it| 1.0 / (1.0 - it * (1.0 - 0.5 * it))).sum();
+    if roll * f64::from(1.001 + most) < 1.0 {
+        return 0;
+    }
+    let (mut weights, mut count) = ([1.0; MOST], 1);
+    for exponent in exponents {
+        weights[count] = libm::expf(exponent).into();
+        count += 1;
+    }
+    weighted(&weights[..count], || roll).unwrap_or(0)
 }
 
 /// Greater for a greater logit, and then for a lower place, which its last bits hold inverted.

@@ -128,14 +128,17 @@ pub(crate) fn check_scores(
     request: Request<'_>,
     scores: &[f32],
 ) -> Result<(), String> {
-    // NaN fails this comparison too. A score of −∞ is only an impossible action.
-    let are_sound =
-        scores.iter().fold(true, |are_sound, &logit| are_sound & (logit < f32::INFINITY));
-    if are_sound && scores.len() == request.policy.actions.len() {
+    if are_sound(scores) && scores.len() == request.policy.actions.len() {
         Ok(())
     } else {
         Err(fault_of_scores(parts, request, scores))
     }
+}
+
+#[inline(always)]
+pub(crate) fn are_sound(scores: &[f32]) -> bool {
+    // NaN fails this comparison too. A score of −∞ is only an impossible action.
+    scores.iter().all(|&score| score < f32::INFINITY)
 }
 
 #[cold]

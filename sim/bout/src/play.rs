@@ -15,7 +15,7 @@ use sparring_scenario::Orders;
 use crate::desk::Desk;
 use crate::encounter::Parts;
 use crate::fault::fault;
-use crate::need::{check_press, check_scores};
+use crate::need::{are_sound, check_press, check_scores};
 use crate::observer::Lap;
 use crate::player::Player;
 use crate::pupil::{self, Pupil};
@@ -216,6 +216,7 @@ impl<'a> Play<'a> {
 
     #[inline(always)]
     fn begin_turn<O: Observer>(&mut self, observer: &mut O) -> Result<Turn, ScriptError> {
+        self.enemy.catch_up(self.own.state.tick());
         observer.turn_begins();
         let scripts = &mut ThreadScripts { scenario: &self.parts.scenario, observer };
         if !O::TIMES_STAGES {
@@ -399,8 +400,10 @@ impl<'a> Play<'a> {
             }
             None => scorer.score(&own.observation[..policy.features.len()], legal, logits)?,
         }
-        check_scores(self.parts, self.request(), &self.own.logits[..actions])
-            .map_err(|it| self.fault(it))?;
+        if !are_sound(logits) {
+            check_scores(self.parts, self.request(), &self.own.logits[..actions])
+                .map_err(|it| self.fault(it))?;
+        }
         self.own.point = Point::Answered;
         Ok(())
     }

@@ -12,6 +12,8 @@ pub struct Agenda {
     commands: [Command; 2],
     /// Before these ticks, a fighter only travels and turns.
     due_ticks: [u32; 2],
+    /// Within a span, each fighter's live swing.
+    swings: [Option<u8>; 2],
     /// What the events that begin a move of the player's ask for.
     player_asks: u8,
 }
@@ -26,7 +28,7 @@ impl Agenda {
     /// For any state.
     #[inline]
     pub fn new(commands: [Command; 2]) -> Self {
-        Self { commands, due_ticks: [0; 2], player_asks: SHOW }
+        Self { commands, due_ticks: [0; 2], swings: [None; 2], player_asks: SHOW }
     }
 
     /// Whether the events that begin a move of the player's may be shown after later ticks.
@@ -160,8 +162,9 @@ impl State {
         let (body, due_tick) = (self.body(side), &mut agenda.due_ticks[side as usize]);
         if let Activity::Move(id) = body.activity {
             let frame = rules.frame(side, id, body.elapsed_ticks(self.tick));
-            *due_tick = self.tick + u32::from(frame.ticks_to_beat);
-            if frame.live_swing(body.strikes_spent).is_some() {
+            *due_tick = body.zero_tick + u32::from(frame.next_beat);
+            if let Some(swing) = frame.live_swing(body.strikes_spent) {
+                agenda.swings[side as usize] = Some(swing);
                 asks |= MAY_CAUSE_EVENTS[side as usize] | if frame.is_beat { SHOW } else { 0 };
             }
             if frame.is_beat {
@@ -202,15 +205,10 @@ impl State {
         mut ticks: u32,
         events: &mut Events,
     ) -> u32 {
-        let mut swings = [None; 2];
+        let swings = core::mem::take(&mut agenda.swings);
         ticks = if asks & (SHOW | SHOW_LATE) == 0 { ticks } else { 0 };
         for side in Side::BOTH {
             if asks & MAY_CAUSE_EVENTS[side as usize] != 0 {
-                let body = self.body(side);
-                swings[side as usize] = body.current_move().and_then(|id| {
-                    let frame = rules.frame(side, id, body.elapsed_ticks(self.tick));
-                    frame.live_swing(body.strikes_spent)
-                });
                 if ticks > 0 {
                     ticks = ticks.min(self.clear_ticks(rules, side, swings[side as usize]));
                 }

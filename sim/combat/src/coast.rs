@@ -25,7 +25,7 @@ impl State {
                 ticks = ticks.min(match frame.is_beat {
                     _ if body.is_holding() => body.resume_tick - self.tick,
                     true => return,
-                    false => frame.ticks_to_beat.into(),
+                    false => body.zero_tick + u32::from(frame.next_beat) - self.tick,
                 });
             }
             ticks = ticks.min(self.clear_ticks(rules, side, swing));

@@ -32,12 +32,13 @@ impl Move {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+/// A tick of a move, or a run of ticks that are alike.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Frame {
     /// Where its row of [`Timeline::openings`] starts.
     openings: u32,
-    /// Ticks from this one to the first beat after it, or to the move's end.
-    pub ticks_to_beat: u16,
+    /// The tick of the move that has the first beat after it, or else its length.
+    pub next_beat: u16,
     /// The bit of the melee strike that is live, if one is.
     swing_bit: u16,
     pub turn_per_tick: u16,
@@ -64,9 +65,10 @@ impl Frame {
 /// All of one fighter's moves.
 #[derive(Clone)]
 pub(crate) struct Timeline {
-    /// Those of each move in turn.
     frames: Vec<Frame>,
-    first_frames: [u32; MOVE_IDS],
+    /// The place of the frame of each tick, for each move in turn. So few frames stay in the cache.
+    ticks: Vec<u32>,
+    first_ticks: [u32; MOVE_IDS],
     /// Rows of when each move may next cancel the present one, by id. The last of a row is for a
     /// move that the fighter does not have.
     openings: Vec<u16>,
@@ -75,10 +77,11 @@ pub(crate) struct Timeline {
 
 impl Timeline {
     pub fn of(moves: &[Move]) -> Self {
-        let (frames, openings) = (Vec::new(), Vec::new());
-        let mut it = Self { frames, first_frames: [0; MOVE_IDS], openings, moves: moves.len() };
+        let (frames, ticks, openings) = Default::default();
+        let mut it =
+            Self { frames, ticks, first_ticks: [0; MOVE_IDS], openings, moves: moves.len() };
         for (place, definition) in moves.iter().enumerate() {
-            it.first_frames[place] = it.frames.len() as u32;
+            it.first_ticks[place] = it.ticks.len() as u32;
             let mut row = 0;
             for (tick, frame) in (0..).zip(frames_of(definition)) {
                 // Until a window closes, the first one for each move stays the same.
@@ -87,7 +90,11 @@ impl Timeline {
                     let ids = (0..=moves.len() as u8).map(MoveId);
                     it.openings.extend(ids.map(|id| definition.opening_for(id, tick) as u16));
                 }
-                it.frames.push(Frame { openings: row, ..frame });
+                let frame = Frame { openings: row, ..frame };
+                if it.frames.last() != Some(&frame) {
+                    it.frames.push(frame);
+                }
+                it.ticks.push(it.frames.len() as u32 - 1);
             }
         }
         it
@@ -95,7 +102,7 @@ impl Timeline {
 
     #[inline(always)]
     pub fn frame(&self, id: MoveId, elapsed: u32) -> &Frame {
-        &self.frames[(self.first_frames[id.index()] + elapsed) as usize]
+        &self.frames[self.ticks[(self.first_ticks[id.index()] + elapsed) as usize] as usize]
     }
 
     /// The same as [`Move::opening_for`].
@@ -129,7 +136,7 @@ fn frames_of(definition: &Move) -> Vec<Frame> {
         let is_tracking = (*tracking_from_tick..*tracking_ticks).contains(&tick);
         Frame {
             openings: 0,
-            ticks_to_beat: 1,
+            next_beat: tick as u16 + 1,
             is_beat,
             swing_bit: swing.map_or(0, |index| 1 << index),
             turn_per_tick: if is_tracking { definition.tracking_per_tick.0 } else { 0 },
@@ -142,7 +149,7 @@ fn frames_of(definition: &Move) -> Vec<Frame> {
     let mut frames: Vec<_> = (0..definition.total_ticks()).map(frame).collect();
     for tick in (1..frames.len()).rev() {
         if !frames[tick].is_beat {
-            frames[tick - 1].ticks_to_beat += frames[tick].ticks_to_beat;
+            frames[tick - 1].next_beat = frames[tick].next_beat;
         }
     }
     frames

@@ -152,13 +152,8 @@ impl Enemy<'_> {
                 None => feature.value.value(&mut senses),
             };
             let value = value * feature.scale + feature.offset;
-            *number = (if value < feature.low {
-                feature.low
-            } else if value > feature.high {
-                feature.high
-            } else {
-                value
-            }) as f32;
+            let capped = if value > feature.high { feature.high } else { value };
+            *number = (if value < feature.low { feature.low } else { capped }) as f32;
         }
         senses.seen_action_tick
     }

@@ -25,7 +25,7 @@ impl Enemy<'_> {
         scripts: &mut dyn Scripts,
     ) -> Result<Progress, ScriptError> {
         let behaviour = self.mind.behaviour;
-        let top = self.stack.top();
+        let top = self.stack.start_top(state.tick());
         let is_activation = std::mem::take(&mut top.needs_activation);
         self.work.goal_activations += u64::from(is_activation);
         Ok(match top.step.goal {
@@ -259,7 +259,7 @@ impl Enemy<'_> {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn travel(&mut self, travel: Travel, state: &State) -> Progress {
         let (tick, rules) = (state.tick(), self.mind.rules);
         let end_tick = travel.duration.map_or(u32::MAX, |duration| self.end_tick(duration, tick));

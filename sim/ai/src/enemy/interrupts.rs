@@ -15,7 +15,6 @@ impl Enemy<'_> {
     /// that times the two apart needs it.
     #[inline]
     pub fn react(&mut self, state: &State, scripts: &mut dyn Scripts) -> Result<(), ScriptError> {
-        self.catch_up(state.tick());
         if self.mind.watch.due_tick() <= state.tick() {
             self.look_at_regions(state);
         }

@@ -155,7 +155,7 @@ impl<'a> Enemy<'a> {
     }
 
     /// Lets it sleep through turns that only end a goal. Its commands stay the same, in a duel that
-    /// the rules play. No part of the stable API.
+    /// the rules play, if each turn begins with [`catch_up`](Self::catch_up). No part of the stable API.
     #[doc(hidden)]
     #[inline]
     pub fn put_off_endings(&mut self, is_allowed: bool) {
@@ -164,8 +164,10 @@ impl<'a> Enemy<'a> {
     }
 
     /// Ends the top goal if it was to end before this tick. Otherwise its own turn will see to it.
+    /// No part of the stable API.
+    #[doc(hidden)]
     #[inline(always)]
-    fn catch_up(&mut self, tick: u32) {
+    pub fn catch_up(&mut self, tick: u32) {
         let ending_tick = std::mem::replace(&mut self.ending_tick, u32::MAX);
         if ending_tick < tick {
             if let Goal::Attack(_) = self.stack.top().step.goal {
@@ -289,7 +291,6 @@ impl<'a> Enemy<'a> {
             {
                 break;
             }
-            self.stack.start_top(tick);
             match self.update_goal(state, scripts)? {
                 Progress::Arranged => continue,
                 Progress::Passed => {

@@ -30,15 +30,20 @@ impl Lineage {
 
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
+// In this order. Or the compiler copies the step with the padding before it, which stalls the CPU.
+#[repr(C)]
 pub(crate) struct Frame {
     pub step: Step,
     pub lineage: Lineage,
-    pub depth: u8,
+    /// For the goal's own use: how far it has got, and when it means to end.
+    pub progress: usize,
+    pub end_tick: Option<u32>,
     /// Counts from 1 in the order that goals start. A waiting goal has 0.
     pub serial: u32,
     pub start_tick: u32,
     /// When its lifetime, or that of a goal under it, runs out.
     pub deadline_tick: u32,
+    pub depth: u8,
     pub needs_activation: bool,
     /// How its last sub-goals ended.
     pub last_outcome: Option<Outcome>,
@@ -47,9 +52,6 @@ pub(crate) struct Frame {
     pub shares_failure: bool,
     /// Pushed by an interrupt over a goal that has no say in it, and carries on afterwards.
     pub is_interjected: bool,
-    /// For the goal's own use: when it means to end, and how far it has got.
-    pub end_tick: Option<u32>,
-    pub progress: usize,
 }
 
 impl Frame {
@@ -91,16 +93,16 @@ impl Stack {
         self.frames.last_mut().expect("a goal is running")
     }
 
-    /// Marks the top goal as running, if it was waiting.
-    #[inline]
-    pub fn start_top(&mut self, tick: u32) {
-        let serial = self.goals_started + 1;
-        let top = self.top();
+    /// Marks the top goal as running, if it was waiting, and gives it.
+    #[inline(always)]
+    pub fn start_top(&mut self, tick: u32) -> &mut Frame {
+        let top = self.frames.last_mut().expect("a goal is running");
         if !top.has_started() {
-            (top.serial, top.start_tick) = (serial, tick);
+            self.goals_started += 1;
+            (top.serial, top.start_tick) = (self.goals_started, tick);
             top.deadline_tick = top.deadline_tick.min(tick.saturating_add(top.step.lifetime_ticks));
-            self.goals_started = serial;
         }
+        top
     }
 
     /// Puts goals over the top one, to run in order. False, with no change, if they don't fit.

@@ -1,5 +1,7 @@
 //! Running estimates. Each starts from a guess, which counts for less as evidence comes in.
 
+use crate::pair::Pair;
+
 /// `max` and `min` for numbers that are never NaN. The standard ones allow for NaN, which took a
 /// fifth of a decision's time.
 pub(crate) trait Bounded {
@@ -46,6 +48,12 @@ impl Average {
         (self.squares / self.count.at_least(1.0)).at_least(0.0).sqrt()
     }
 
+    /// Whether [`or_guess`](Self::or_guess) of zero is over this, with no division.
+    #[inline]
+    pub fn exceeds(&self, limit: f64, weight: f64) -> bool {
+        self.mean * self.count > limit * (self.count + weight)
+    }
+
     /// The mean, drawn toward a guess that counts as `weight` samples.
     #[inline]
     pub fn or_guess(&self, guess: f64, weight: f64) -> f64 {
@@ -73,16 +81,17 @@ impl Ratio {
         (self.above + guess * weight) / (self.below + weight)
     }
 
-    /// The same for a share, but the guess gives way quickly once the evidence is plainly against it.
-    #[inline]
-    pub fn or_hunch(self, guess: f64, weight: f64) -> f64 {
-        let surplus = self.above - guess * self.below;
+    /// The same for two shares, but each guess gives way quickly once the evidence is plainly against it.
+    #[inline(always)]
+    pub fn or_hunches([first, second]: [Self; 2], guesses: Pair, weights: Pair) -> Pair {
+        let (above, below) = (Pair([first.above, second.above]), Pair([first.below, second.below]));
+        let surplus = above - guesses * below;
         // The weight is divided by 1 + z⁴/16, where z is the standard score for draws with the
         // variance of a fair coin. Multiplying all else by that instead spares two divisions.
-        let draws_squared = (self.below + 1.0) * (self.below + 1.0);
+        let draws_squared = (below + 1.0) * (below + 1.0);
         let evidence = draws_squared + (surplus * surplus) * (surplus * surplus);
-        let weight = weight * draws_squared;
-        (self.above * evidence + guess * weight) / (self.below * evidence + weight)
+        let weights = weights * draws_squared;
+        (above * evidence + guesses * weights) / (below * evidence + weights)
     }
 }
 

@@ -7,10 +7,12 @@ use sparring_combat::{
 };
 
 use crate::character::FASTEST_REACTION;
+use crate::estimate::Bounded;
 use crate::fight_clock::FightClock;
 use crate::gear::points;
 use crate::luck::Purpose;
 use crate::memory::TEMPOS;
+use crate::posture::Posture;
 use crate::sight::{
     Blow, Footing, Glimpse, Landing, Patch, Reel, Shape, Sight, SightKind, Stagger,
 };
@@ -65,7 +67,14 @@ pub(crate) struct Scene<'a> {
     pub character: &'a Character,
     pub rules: &'a Rules,
     pub state: &'a State,
-    pub footing: Footing,
+    pub posture: Posture,
+}
+
+impl Scene<'_> {
+    #[inline]
+    pub fn footing(&self) -> Footing {
+        self.posture.footing(self.rules, self.state.tick() - 1)
+    }
 }
 
 /// What the player's body knows of a tick at once.
@@ -148,8 +157,10 @@ impl Eyes {
     #[inline(always)]
     pub fn glimpse(&mut self, character: &Character, state: &State) -> Glimpse {
         let tick = self.clock.own_tick(state.tick());
+        // The new pose is too new to be seen, and reading it back at once would stall the CPU.
+        let glimpse = self.trail.glimpse(character, tick);
         self.trail.note(character, state.body(Side::Enemy), tick);
-        self.trail.glimpse(character, tick)
+        glimpse
     }
 
     /// Where the enemy seems to be on this tick, with no new look at it.
@@ -258,7 +269,7 @@ impl Eyes {
             drain: if is_blocked { points(strike.stamina_damage_milli) } else { 0.0 },
             strain: if is_blocked { strain } else { 0.0 },
             is_melee: !strike.is_launched(),
-            footing: scene.footing,
+            footing: scene.footing(),
         };
         self.send_quietly(scene, tick, SightKind::Felt(blow));
         contact == Contact::Parried && blow.is_melee
@@ -378,7 +389,7 @@ impl Eyes {
         let index = shown.next_strike;
         let strike = &scene.rules.move_of(Side::Enemy, shown.id).strikes[usize::from(index)];
         let shape = shape_of(strike, scene.character);
-        let was_free = !matches!(scene.footing, Footing::Busy(_) | Footing::Stunned);
+        let was_free = !matches!(scene.footing(), Footing::Busy(_) | Footing::Stunned);
         self.send_quietly(scene, self.swing_tick, SightKind::Swing { index, shape, was_free });
         self.await_strike(scene, Shown { next_strike: index + 1, ..shown });
     }
@@ -427,7 +438,7 @@ impl Eyes {
             my_place: Point::of(scene.state.body(Side::Player).position),
             kind,
         });
-        self.next_arrival = self.next_arrival.min(arrives_at);
+        self.next_arrival = self.next_arrival.at_most(arrives_at);
         if startles {
             self.alarm_tick = self.alarm_tick.min(character.tick_from(arrives_at));
         }
@@ -451,10 +462,10 @@ impl Eyes {
             if !is_pending {
                 take_in(sight);
             } else if sight.kind.is_startling() {
-                alarm = alarm.min(sight.arrives_at);
+                alarm = alarm.at_most(sight.arrives_at);
             }
             if is_pending {
-                next_arrival = next_arrival.min(sight.arrives_at);
+                next_arrival = next_arrival.at_most(sight.arrives_at);
             }
             is_pending
         });

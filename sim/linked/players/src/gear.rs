@@ -2,6 +2,9 @@
 
 use sparring_combat::{Command, MoveId, Occasions, StatusId, Tags};
 
+/// A player aims to be this far inside an attack's range, since it judges distance late.
+pub(crate) const RANGE_MARGIN: f64 = 0.2;
+
 /// What any move costs. Its times are from its start.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Deed {
@@ -38,6 +41,8 @@ pub(crate) struct Weapon {
     pub command: Command,
     /// The distance between centres from which it connects.
     pub range: f64,
+    /// That from which the player means to use it.
+    pub wanted_range: f64,
     /// How far it carries the player forward before that.
     pub lunge: f64,
     /// The time that a shot takes for each metre. Zero for a swing.
@@ -67,19 +72,10 @@ pub(crate) struct Weapon {
     /// Whether it does something that its numbers do not show.
     pub has_a_trick: bool,
     pub is_blockable: bool,
+    /// Whether it has no bonus and no status effect.
+    pub is_plain: bool,
     /// Whether it is so plainly worse than another that it is only for when nothing else will do.
     pub is_poor: bool,
-}
-
-impl Weapon {
-    /// Whether it has no bonus and no status effect.
-    #[inline]
-    pub fn is_plain(&self) -> bool {
-        self.bonus_when == Occasions::NONE
-            && self.inflicts.is_none()
-            && self.builds_up.is_none()
-            && self.deed.boon.is_none()
-    }
 }
 
 #[derive(Clone, Copy, Debug)]

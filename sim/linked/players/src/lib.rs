@@ -30,6 +30,7 @@ mod outlook;
 mod pair;
 mod picture;
 mod player;
+mod posture;
 mod sight;
 mod sizing;
 mod space;

@@ -162,7 +162,7 @@ impl Danger<'_> {
             |time: f64| chain.chance * chance_under((time - chain.cue_at) * chain.per_spread);
         let ruled_out = cued_by(self.unseen_from);
         let chained = ((times - chain.windup).map(cued_by) - ruled_out).at_least(0.0);
-        let chained = chained.map(|it| it / (1.0 - ruled_out));
+        let chained = chained / (1.0 - ruled_out);
         chained + chained.map(|it| 1.0 - it) * unprompted
     }
 }
@@ -170,14 +170,14 @@ impl Danger<'_> {
 /// Whether the enemy has been seen to turn so slowly that it matters which side of it one is on.
 #[inline]
 pub(crate) fn turns_slowly(memory: &Memory) -> bool {
-    memory.slowness_to_turn.or_guess(0.0, 0.25) >= 0.4
+    memory.slowness_to_turn.exceeds(0.4, 0.25)
 }
 
 /// The share of the usual danger at the enemy's back, if that is at most a half.
 #[inline]
 pub(crate) fn exposure_at_a_safe_back(character: &Character, memory: &Memory) -> Option<f64> {
     // No place is spared a greater share of the danger than the enemy's slowness.
-    let may_be_safe = memory.slowness_to_turn.or_guess(0.0, 0.25) > 0.49;
+    let may_be_safe = memory.slowness_to_turn.exceeds(0.49, 0.25);
     may_be_safe.then(|| exposure_at(Angle::HALF, character, memory)).filter(|&share| share <= 0.5)
 }
 

@@ -1,8 +1,6 @@
 //! Two numbers that go through the same sums, which a CPU then does at once.
 
-use std::ops::{Add, Mul, Sub};
-
-use crate::estimate::Bounded;
+use std::ops::{Add, Div, Mul, Sub};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pair(pub [f64; 2]);
@@ -14,19 +12,13 @@ impl Pair {
     }
 
     #[inline(always)]
-    fn with(self, other: impl Into<Self>, each: impl Fn(f64, f64) -> f64) -> Self {
-        let other = other.into();
-        Self([each(self.0[0], other.0[0]), each(self.0[1], other.0[1])])
-    }
-
-    #[inline(always)]
     pub fn at_least(self, least: f64) -> Self {
-        self.with(least, f64::at_least)
+        self.map(|it| if it > least { it } else { least })
     }
 
     #[inline(always)]
     pub fn at_most(self, most: f64) -> Self {
-        self.with(most, f64::at_most)
+        self.map(|it| if it < most { it } else { most })
     }
 }
 
@@ -37,26 +29,16 @@ impl From<f64> for Pair {
     }
 }
 
-impl<T: Into<Self>> Add<T> for Pair {
-    type Output = Self;
-    #[inline(always)]
-    fn add(self, other: T) -> Self {
-        self.with(other, f64::add)
-    }
+macro_rules! operators {
+    ($($name:ident $method:ident),*) => {$(
+        impl<T: Into<Self>> $name<T> for Pair {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: T) -> Self {
+                let (Self(own), Self(other)) = (self, other.into());
+                Self([own[0].$method(other[0]), own[1].$method(other[1])])
+            }
+        }
+    )*};
 }
-
-impl<T: Into<Self>> Sub<T> for Pair {
-    type Output = Self;
-    #[inline(always)]
-    fn sub(self, other: T) -> Self {
-        self.with(other, f64::sub)
-    }
-}
-
-impl<T: Into<Self>> Mul<T> for Pair {
-    type Output = Self;
-    #[inline(always)]
-    fn mul(self, other: T) -> Self {
-        self.with(other, f64::mul)
-    }
-}
+operators!(Add add, Sub sub, Mul mul, Div div);

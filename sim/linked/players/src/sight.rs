@@ -20,6 +20,7 @@ pub(crate) struct Sight {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[repr(u8)]
 pub(crate) enum SightKind {
     /// The enemy began a move. A player whose attention lapsed sees it only with what follows.
     Cue {

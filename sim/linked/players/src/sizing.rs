@@ -5,7 +5,7 @@ use sparring_combat::{
     Strike, Tags, Threat, Vector,
 };
 
-use crate::gear::{Boon, Deed, Evasion, Remedy, Weapon, points};
+use crate::gear::{Boon, Deed, Evasion, RANGE_MARGIN, Remedy, Weapon, points};
 use crate::space::{degrees_off, metres};
 
 /// A shot that leaves further than this from straight ahead misses a target that is locked on.
@@ -181,6 +181,9 @@ impl Sizer<'_> {
         let charge = definition.hold.map(|hold| hold.boost_after(held_ticks)).unwrap_or_default();
         let sum = |amount: fn(&Strike) -> i32| aimed().map(|it| points(amount(it))).sum::<f64>();
         let deed = self.held_deed(id, definition, held_ticks);
+        let contact = metres(self.rules.fighter(Side::Enemy).radius_um + self.me.radius_um);
+        let builds_up = self.build_up(aimed());
+        let inflicts = aimed().find_map(|strike| strike.inflicts);
         (range > enemy_radius + metres(self.me.radius_um)).then(|| Weapon {
             deed,
             command: match held_ticks > hold.least_ticks {
@@ -188,6 +191,11 @@ impl Sizer<'_> {
                 false => Command::Start(id, Angle::ZERO),
             },
             range,
+            wanted_range: (range - RANGE_MARGIN.min(range / 8.0)).max(contact + 0.01),
+            is_plain: definition.bonus_when == Occasions::NONE
+                && inflicts.is_none()
+                && builds_up.is_none()
+                && deed.boon.is_none(),
             lunge,
             flight_per_metre,
             fuse: self.seconds(first.delay_ticks()),
@@ -205,11 +213,9 @@ impl Sizer<'_> {
             bonus: [definition.bonus.damage_permille, definition.bonus.poise_damage_permille]
                 .map(scale),
             floors: aimed().any(|it| it.knockdown),
-            builds_up: self.build_up(aimed()),
+            builds_up,
             hitstun: self.seconds(aimed().map(|strike| strike.hitstun_ticks).max().unwrap_or(0)),
-            inflicts: aimed()
-                .find_map(|strike| strike.inflicts)
-                .map(|status| self.boon(status, Side::Enemy)),
+            inflicts: inflicts.map(|status| self.boon(status, Side::Enemy)),
             is_riposte: definition.role == Role::Riposte,
             is_everyday: !definition.needs_opening()
                 && definition.charges.is_none()

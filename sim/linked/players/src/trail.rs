@@ -8,7 +8,7 @@ use crate::sight::Glimpse;
 use crate::space::{Point, Pose};
 
 /// Poses that are kept. If the enemy changes course more often in a reaction time, some are skipped.
-const LENGTH: usize = 16;
+const LENGTH: usize = u16::BITS as usize;
 /// A body that pushes against the wall keeps its velocity, so a pose is carried no further on.
 const LONGEST_CARRY: f64 = 1.0;
 
@@ -66,10 +66,15 @@ impl Trail {
     /// What was seen of the enemy one reaction time before this tick, carried on to it.
     #[inline(always)]
     pub fn glimpse(&self, character: &Character, tick: u32) -> Glimpse {
-        // They are counted, since a search would end at a branch that is seldom predicted.
+        // All are tested, since a search would end at a branch that is seldom predicted.
         let seen_tick = last_seen_tick(character, tick) as i32;
-        let unseen = self.ticks.iter().map(|&it| u32::from(it as i32 > seen_tick)).sum::<u32>();
-        let place = (self.newest + LENGTH - (unseen as usize).min(LENGTH - 1)) % LENGTH;
+        let bits = self
+            .ticks
+            .iter()
+            .enumerate()
+            .map(|(place, &it)| u16::from(it as i32 > seen_tick) << place);
+        let newest_first = bits.fold(0, |all, bit| all | bit).rotate_right(self.newest as u32 + 1);
+        let place = (self.newest + LENGTH - (!newest_first | 1).leading_zeros() as usize) % LENGTH;
         let seen = &self.footprints[place];
         let velocity = Point::of(seen.velocity) * character.tick_hz;
         // A person allows for only half of their own lag, since the enemy may have stopped since.

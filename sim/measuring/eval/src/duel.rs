@@ -216,9 +216,18 @@ struct Measuring<'m, 'a, 'l, O, J> {
 }
 
 impl<O, J: Judge<O>> Measuring<'_, '_, '_, O, J> {
-    /// Takes in some of a tick's events. With a hit, they must go on to its last.
+    /// Takes in an event that is no hit of the enemy's.
     #[inline(always)]
-    fn note(&mut self, state: &State, commands: [Command; 2], events: &[Event]) {
+    fn note_plain(&mut self, state: &State, commands: [Command; 2], event: Event) {
+        let Self { meter, loan } = self;
+        meter.digest.stepped(state, commands, &[event]);
+        meter.history.note_event(&event);
+        meter.collector.note_event(&event, state.body(Side::Player).free_tick, loan.tally);
+    }
+
+    /// Takes in the rest of a tick's events, and judges its hits.
+    #[inline(never)]
+    fn note_rest(&mut self, state: &State, commands: [Command; 2], events: &[Event]) {
         let Self { meter, loan } = self;
         meter.digest.stepped(state, commands, events);
         meter.history.note_events(events);
@@ -241,11 +250,6 @@ impl<O, J: Judge<O>> Measuring<'_, '_, '_, O, J> {
                 meter.collector.note_finding(event.tick, strike, finding, loan.tally);
             }
         }
-    }
-
-    #[inline(never)]
-    fn note_any(&mut self, state: &State, commands: [Command; 2], events: &[Event]) {
-        self.note(state, commands, events);
     }
 }
 
@@ -288,18 +292,17 @@ impl<O: Observer, J: Judge<O>> Observer for Measuring<'_, '_, '_, O, J> {
     #[inline]
     fn stepped(&mut self, state: &State, commands: [Command; 2], events: &[Event]) {
         self.loan.observer.stepped(state, commands, events);
-        // Three events in four are of these kinds, and each arm is compiled knowing its own.
-        for (place, event) in events.iter().enumerate() {
-            let known = |kind| [Event::new(event.tick, event.side, kind)];
+        // Nine events in ten are of these kinds, and each arm is compiled knowing its own.
+        for (place, &event) in events.iter().enumerate() {
+            let known = |kind| Event::new(event.tick, event.side, kind);
             match event.kind {
-                EventKind::MoveStarted(id) => {
-                    self.note(state, commands, &known(EventKind::MoveStarted(id)))
+                kind @ EventKind::MoveStarted(_) => self.note_plain(state, commands, known(kind)),
+                kind @ EventKind::Cue(_) => self.note_plain(state, commands, known(kind)),
+                kind @ EventKind::MoveEnded(_) => self.note_plain(state, commands, known(kind)),
+                kind @ EventKind::Struck { .. } if event.side == Side::Player => {
+                    self.note_plain(state, commands, Event::new(event.tick, Side::Player, kind));
                 }
-                EventKind::Cue(id) => self.note(state, commands, &known(EventKind::Cue(id))),
-                EventKind::MoveEnded(id) => {
-                    self.note(state, commands, &known(EventKind::MoveEnded(id)))
-                }
-                _ => return self.note_any(state, commands, &events[place..]),
+                _ => return self.note_rest(state, commands, &events[place..]),
             }
         }
     }

@@ -36,6 +36,8 @@ impl<'a> Stopwatch<'a> {
 }
 
 impl Observer for Stopwatch<'_> {
+    const ALLOWS_DELAYS: bool = true;
+
     fn turn_begins(&mut self) {
         self.start = Instant::now();
     }

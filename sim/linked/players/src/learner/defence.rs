@@ -46,19 +46,23 @@ impl Learner {
             it.picture.threats.retain(|other| other.cue_at != first.cue_at);
         }
         let threats = &it.picture.threats;
-        let matters = |threat: &Threat| threat.answer.is_some() || threat.zone.covers(place);
         // Whatever is already on its way comes before a swing that has yet to let go.
         let urgency =
             |threat: &Threat| if threat.awaits_release { f64::INFINITY } else { over_at(threat) };
-        let soonest = (0..threats.len())
-            .filter(|&index| matters(&threats[index]))
-            .min_by(|&a, &b| urgency(&threats[a]).total_cmp(&urgency(&threats[b])));
+        let (mut soonest, mut has_successor) = (None::<usize>, false);
+        for (index, threat) in threats.iter().enumerate() {
+            if threat.answer.is_some() || threat.zone.covers(place) {
+                has_successor = soonest.is_some();
+                if soonest.is_none_or(|soonest| urgency(threat) < urgency(&threats[soonest])) {
+                    soonest = Some(index);
+                }
+            }
+        }
         let Some(index) = soonest else {
             let timed = threats.iter().filter(|threat| !threat.awaits_release);
             return Err(timed.map(over_at).fold(f64::INFINITY, f64::min));
         };
         let threat = threats[index];
-        let has_successor = threats.iter().filter(|it| matters(it)).count() > 1;
         if has_successor && !threat.awaits_release && now + 1e-6 >= over_at(&threat) {
             it.picture.threats.remove(index);
             return self.defend(it);
@@ -240,8 +244,8 @@ fn loses_patience(it: &mut Situation<'_>, threat: &Threat) -> bool {
         && threat.index == 0
         && threat.answer.is_none()
         && it.picture.episode.of(Purpose::Impatience).is_under(it.character.traits.greed);
-    match it.picture.use_of(threat.cue_at) {
-        Some(this) if is_tempted && this.answered_until.is_some() => {
+    match is_tempted.then(|| it.picture.use_of(threat.cue_at)).flatten() {
+        Some(this) if this.answered_until.is_some() => {
             this.was_greedy = true;
             true
         }

@@ -6,13 +6,12 @@ use super::Learner;
 use super::situation::{Plan, Situation};
 use crate::Intent;
 use crate::estimate::Bounded;
+use crate::gear::RANGE_MARGIN;
 use crate::luck::Purpose;
 use crate::outlook::{exposure_at, exposure_at_a_safe_back};
 use crate::picture::Doing;
 use crate::space::{Point, angle_of, degrees_off};
 
-/// It aims to be this far inside an attack's range, since it judges distance late.
-pub(super) const RANGE_MARGIN: f64 = 0.2;
 /// How often a travelling player looks again.
 const STEER: f64 = 0.3;
 /// How long it keeps to one piece of idle footwork: at least, and up to this much more.

@@ -3,13 +3,13 @@
 use sparring_combat::{Command, Occasions};
 
 use super::Learner;
-use super::footwork::{self, RANGE_MARGIN};
+use super::footwork;
 use super::scales::{Opportunity, Scales};
 use super::situation::{Choice, Plan, Situation};
 use super::wager::{Resolve, Wager};
 use crate::Intent;
 use crate::estimate::Bounded;
-use crate::gear::Weapon;
+use crate::gear::{RANGE_MARGIN, Weapon};
 use crate::picture::Attack;
 use crate::space::{Point, degrees_off};
 
@@ -38,7 +38,7 @@ impl Resolve {
             && it.picture.is_calm()
             && !weapon.deed.is_conditional
             && !it.enemy.is_blocking
-            && it.range_and_gap(weapon, it.receding()).1 <= 0.0
+            && it.gap(weapon, it.receding()) <= 0.0
             && it.degrees_to_turn() <= weapon.slack_degrees
             && it.me.ready_at(&weapon.deed) <= now + 1e-6;
         holds.then(|| self.wager.start(weapon, now))
@@ -64,12 +64,10 @@ impl Situation<'_> {
         self.enemy.velocity.dot(self.toward()).at_least(0.0)
     }
 
-    /// The distance from which the player means to use a weapon, and how much nearer it must get.
+    /// How much nearer the player must get to use a weapon.
     #[inline(always)]
-    pub(super) fn range_and_gap(&self, weapon: &Weapon, receding: f64) -> (f64, f64) {
-        let range = (weapon.range - RANGE_MARGIN.at_most(weapon.range / 8.0))
-            .at_least(self.character.kit.contact + 0.01);
-        (range, self.distance + receding * weapon.deed.windup.at_most(0.3) - range)
+    pub(super) fn gap(&self, weapon: &Weapon, receding: f64) -> f64 {
+        self.distance + receding * weapon.deed.windup.at_most(0.3) - weapon.wanted_range
     }
 
     /// What the player expects a bonus to multiply a weapon's damage and poise damage by.
@@ -139,7 +137,8 @@ impl Learner {
         if !weapon.is_riposte {
             it.memory.yields[target as usize].below += weapon.aim;
         }
-        it.picture.attacks.rotate_right(1);
+        it.picture.attacks[2] = it.picture.attacks[1];
+        it.picture.attacks[1] = it.picture.attacks[0];
         it.picture.attacks[0] = Some(Attack {
             weapon: place,
             target,

@@ -8,10 +8,11 @@ use sparring_combat::Occasions;
 use super::prospects::{Prospects, STAGGER_USE};
 use super::situation::Situation;
 use super::wager::Wager;
-use crate::estimate::Bounded;
+use crate::estimate::{Bounded, Ratio};
 use crate::gear::{Boon, Weapon};
 use crate::memory::Target;
 use crate::outlook::Outlook;
+use crate::pair::Pair;
 use crate::picture::Doing;
 use crate::sight::Reel;
 
@@ -62,6 +63,8 @@ pub(super) struct Scales<'a> {
     staggers_per_poise: f64,
     /// Whether anything may [rule out](Self::rules_out) an attack.
     has_cares: bool,
+    /// Whether there is no stance to wear down, and no other enemy to hit.
+    is_plain: bool,
 }
 
 impl<'a> Scales<'a> {
@@ -92,6 +95,8 @@ impl<'a> Scales<'a> {
             steady_until: recovers_at + memory.steady_for,
             staggers_per_poise: staggers.0 / staggers.1,
             has_cares: is_reeling || !picture.is_calm() || picture.coming_hazard.is_some(),
+            is_plain: it.character.kit.critical_damage.is_none()
+                && picture.crowd.offsets.is_empty(),
             prospects,
             outlook,
         }
@@ -174,9 +179,9 @@ impl<'a> Scales<'a> {
     fn weigh(&self, place: usize, weapon: &Weapon, best: &mut Option<Opportunity>) {
         let Self { it, prospects, outlook, .. } = self;
         let (kit, deed) = (&it.character.kit, &weapon.deed);
-        let (range, gap) = it.range_and_gap(weapon, self.receding);
+        let gap = it.gap(weapon, self.receding);
         let Some((start_at, goes_round)) = self.approach(weapon, gap) else { return };
-        let distance = it.distance.at_most(range);
+        let distance = it.distance.at_most(weapon.wanted_range);
         let lands_at = start_at + deed.windup + weapon.fuse + distance * weapon.flight_per_metre;
         if (self.has_cares && self.rules_out(weapon, gap, start_at, lands_at))
             || (weapon.is_riposte && start_at > outlook.free_at - prospects.wishfulness)
@@ -198,16 +203,26 @@ impl<'a> Scales<'a> {
             ..0.4 => Target::Hurried,
             _ => Target::Ready,
         };
-        let usual_share = weapon.aim
-            * it.memory.yields[target as usize].or_hunch(USUAL_YIELDS[target as usize], 36.0);
-        let share = usual_share * record.yields.or_hunch(1.0, 240.0);
+        let Pair([usual_yield, own_yield]) = Ratio::or_hunches(
+            [it.memory.yields[target as usize], record.yields],
+            Pair([USUAL_YIELDS[target as usize], 1.0]),
+            Pair([36.0, 240.0]),
+        );
+        let usual_share = weapon.aim * usual_yield;
+        let share = usual_share * own_yield;
+        let usual_staggers =
+            (self.staggers_per_poise * weapon.poise_damage * poise_bonus).at_most(1.0);
+        let Pair([staggers, punishments]) = Ratio::or_hunches(
+            [record.staggers, record.punishments],
+            Pair([usual_staggers, 1.0]),
+            Pair([30.0, 100.0]),
+        );
         let staggers = if self.is_reeling && lands_at < outlook.free_at {
             f64::from(u8::from(!it.memory.keeps_its_stun))
         } else if lands_at < self.steady_until {
             0.0
         } else {
-            let usual = (self.staggers_per_poise * weapon.poise_damage * poise_bonus).at_most(1.0);
-            (record.staggers.or_hunch(usual, 30.0) * share).at_most(1.0)
+            (staggers * share).at_most(1.0)
         };
         let stagger = record.stagger.or_guess(weapon.hitstun, 0.5);
         let is_of_use = !(weapon.floors && it.memory.is_safe_on_the_floor);
@@ -224,10 +239,7 @@ impl<'a> Scales<'a> {
             + share * extras.swept;
         let has_opening = start_at - it.character.reaction < outlook.free_at;
         let zeal = self.zeal * if has_opening { 1.0 } else { it.character.boldness };
-        let risk = chance_of_a_hit
-            * record.punishments.or_hunch(1.0, 100.0)
-            * (danger.harm + prospects.dread)
-            * prospects.fear;
+        let risk = chance_of_a_hit * punishments * (danger.harm + prospects.dread) * prospects.fear;
         let progress = damage - self.least_rate * deed.cycle;
         let worth = prospects.exchange_rate * zeal * progress + extras.side_effect - risk;
         if worth <= 0.0 {
@@ -257,8 +269,7 @@ impl<'a> Scales<'a> {
     fn extras(&self, weapon: &Weapon, start_at: f64) -> (Extras, [f64; 2]) {
         let Self { it, prospects, .. } = self;
         let mut extras = Extras::default();
-        if weapon.is_plain() && prospects.stance_worth == 0.0 && it.picture.crowd.offsets.is_empty()
-        {
+        if weapon.is_plain & self.is_plain {
             return (extras, [1.0; 2]);
         }
         std::hint::cold_path();

@@ -33,16 +33,17 @@ impl Picture {
         character: &Character,
         memory: &mut Memory,
     ) {
-        let Doing::Move(mut watch) = self.doing else { return };
+        let Doing::Move(watch) = &mut self.doing else { return };
         let cue_at = watch.cue_at;
         memory.moves[watch.slot].lead.add(sight.happened_at - cue_at);
         (watch.believed, watch.second_looks) = (watch.slot, 0);
         (watch.released_at, watch.anchor) = (Some(sight.happened_at), (sight.happened_at, 0.0));
         // An answer that the player has been waiting to give takes no more choosing.
         let seen_at = watch.seen_at;
-        self.expect_strikes(&mut watch, seen_at, character, memory);
-        watch.overdue_at = watch.overdue_at.at_least(sight.arrives_at + character.lag);
-        self.doing = Doing::Move(watch);
+        self.expect_strikes(seen_at, character, memory);
+        if let Doing::Move(watch) = &mut self.doing {
+            watch.overdue_at = watch.overdue_at.at_least(sight.arrives_at + character.lag);
+        }
         let dodged_until = self.use_of(cue_at).map_or(0.0, |it| it.dodged_until);
         self.threats.retain(|it| it.cue_at != cue_at || it.out_at + it.span > dodged_until);
     }

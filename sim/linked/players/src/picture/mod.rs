@@ -32,6 +32,7 @@ pub(crate) const AFTERMATH: f64 = 0.6;
 const TURNED_AWAY_DEGREES: f64 = 20.0;
 
 #[derive(Clone, Copy, Debug)]
+#[repr(u8)]
 pub(crate) enum Doing {
     Nothing,
     Move(Watch),
@@ -182,7 +183,13 @@ impl Picture {
 
     #[inline]
     pub fn use_of(&mut self, cue_at: f64) -> Option<&mut Use> {
-        self.uses.iter_mut().find(|it| it.cue_at == Some(cue_at))
+        let is_it = |it: &&mut Use| it.cue_at == Some(cue_at);
+        let is_newest = self.uses[self.newest_use % RECENT_USES].cue_at == Some(cue_at);
+        if is_newest {
+            Some(&mut self.uses[self.newest_use % RECENT_USES])
+        } else {
+            self.uses.iter_mut().find(is_it)
+        }
     }
 
     /// How often the player had seen the move that it takes this threat for, before this use.
@@ -247,7 +254,7 @@ impl Picture {
         match self.doing {
             Doing::Nothing => self.count_idle(now - character.lag, distance, character, memory),
             Doing::Move(ref watch) if watch.overdue_at <= now + 1e-6 => {
-                self.look_again(*watch, now, character, memory);
+                self.look_again(now, character, memory);
             }
             _ => {}
         }
@@ -309,7 +316,7 @@ impl Picture {
         let mistaken = misreads.then(|| memory.lookalike(slot, luck.of(Purpose::MistakenFor)));
         let believed = mistaken.flatten().unwrap_or(slot);
         let drift = character.timing_drift * strangeness;
-        let mut watch = Watch {
+        self.doing = Doing::Move(Watch {
             slot,
             believed,
             cue_at,
@@ -323,7 +330,7 @@ impl Picture {
             clock: (1.0 + drift * luck.of(Purpose::Clock).normal()).at_least(0.2),
             overdue_at: f64::INFINITY,
             second_looks: 0,
-        };
+        });
         self.newest_use = (self.newest_use + 1) % RECENT_USES;
         self.uses[self.newest_use] = Use {
             cue_at: Some(cue_at),
@@ -335,21 +342,19 @@ impl Picture {
             ..Use::default()
         };
         (self.episode, self.decisions) = (luck, 0);
-        self.expect_strikes(&mut watch, sight.arrives_at, character, memory);
-        self.doing = Doing::Move(watch);
+        self.expect_strikes(sight.arrives_at, character, memory);
     }
 
     /// Puts in mind the strikes that are still to come of the move that the player believes in.
-    fn expect_strikes(
-        &mut self,
-        watch: &mut Watch,
-        seen_at: f64,
-        character: &Character,
-        memory: &Memory,
-    ) {
+    fn expect_strikes(&mut self, seen_at: f64, character: &Character, memory: &Memory) {
+        let Doing::Move(watch) = &mut self.doing else { return };
         let (kit, lore) = (&character.kit, &memory.moves[watch.believed]);
         let cue_at = watch.cue_at;
         self.threats.retain(|threat| threat.is_launched || threat.cue_at != cue_at);
+        if lore.is_known() && lore.swing_count <= watch.swings_seen {
+            watch.overdue_at = f64::INFINITY;
+            return;
+        }
         let luck = self.episode.of(Purpose::Strike).nth(watch.second_looks);
         let mut threat = Threat {
             cue_at,
@@ -423,14 +428,14 @@ impl Picture {
 
     /// The strike has not come. By now the player can tell which move this is, if it knows it.
     #[inline(never)]
-    fn look_again(&mut self, mut watch: Watch, now: f64, character: &Character, memory: &Memory) {
+    fn look_again(&mut self, now: f64, character: &Character, memory: &Memory) {
+        let Doing::Move(watch) = &mut self.doing else { return };
         watch.believed = watch.slot;
         if watch.swings_seen == 0 && watch.released_at.is_none() {
             watch.anchor.1 = -memory.moves[watch.slot].lead.mean;
         }
         watch.second_looks += 1;
-        self.expect_strikes(&mut watch, now, character, memory);
-        self.doing = Doing::Move(watch);
+        self.expect_strikes(now, character, memory);
     }
 
     fn see_swing(
@@ -440,7 +445,7 @@ impl Picture {
         character: &Character,
         memory: &mut Memory,
     ) {
-        let Doing::Move(mut watch) = self.doing else { return };
+        let Doing::Move(watch) = &mut self.doing else { return };
         let lore = &mut memory.moves[watch.slot];
         let was_expected = watch.believed == watch.slot && index < lore.swing_count;
         let travel = (sight.enemy.place - watch.origin.place).length();
@@ -469,23 +474,33 @@ impl Picture {
         let mut later = self.threats.iter().filter(|it| it.cue_at == cue_at && it.index > index);
         let first_open = later.find(|it| it.answer.is_none_or(|answer| !answer.has_begun));
         let first_open = if was_expected { first_open.map(|it| it.index) } else { Some(index + 1) };
-        let under_way = self.threats.iter().copied().find(|it| {
-            it.cue_at == cue_at && it.index > index && it.answer.is_some_and(|it| it.has_begun)
-        });
+        let is_under_way = |it: &&Threat| {
+            it.cue_at == cue_at
+                && it.index > index
+                && it.answer.as_ref().is_some_and(|it| it.has_begun)
+        };
+        let under_way = self.threats.iter().find(is_under_way).copied();
 
         (watch.believed, watch.second_looks) = (watch.slot, 0);
         watch.anchor = (sight.happened_at, swing.delay.mean);
         watch.swings_seen = first_open.unwrap_or(MOST_SWINGS).max(index + 1);
         let seen_at = awaited.filter(|_| was_expected).unwrap_or(sight.arrives_at);
-        self.expect_strikes(&mut watch, seen_at, character, memory);
+        self.expect_strikes(seen_at, character, memory);
+        let Doing::Move(watch) = &mut self.doing else { return };
         watch.overdue_at = watch.overdue_at.at_least(sight.arrives_at + character.lag);
         watch.swings_seen = index + 1;
-        self.doing = Doing::Move(watch);
 
         let is_shot = shape.flight_per_metre > 0.0;
         let is_live =
             is_shot || (shape.ground == 0.0 && sight.happened_at + shape.span > sight.arrives_at);
-        let this = (is_live && (awaited.is_some() || !was_expected)).then(|| Threat {
+        let place = self.threats.iter().take_while(|it| it.is_launched).count();
+        if let Some(threat) = under_way.filter(|_| self.threats.len() < MOST_THREATS) {
+            self.threats.insert(place, threat);
+        }
+        if !is_live || (awaited.is_none() && was_expected) || self.threats.len() == MOST_THREATS {
+            return;
+        }
+        let this = Threat {
             cue_at,
             index,
             slot: watch.slot,
@@ -506,13 +521,8 @@ impl Picture {
             homes: shape.homes,
             luck: self.episode.of(Purpose::Strike).nth(0).nth(index as u64),
             answer,
-        });
-        let place = self.threats.iter().take_while(|it| it.is_launched).count();
-        for threat in [under_way, this].into_iter().flatten() {
-            if self.threats.len() < MOST_THREATS {
-                self.threats.insert(place, threat);
-            }
-        }
+        };
+        self.threats.insert(place, this);
     }
 
     fn see_rest(&mut self, sight: &Sight, after: Option<(usize, f64)>, character: &Character) {

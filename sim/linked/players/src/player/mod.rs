@@ -16,6 +16,7 @@ use crate::learner::{Learner, Situation};
 use crate::me::Me;
 use crate::outlook::Outlook;
 use crate::picture::{Doing, Picture, Use};
+use crate::posture::Posture;
 use crate::sight::Footing;
 use crate::space::Point;
 use crate::{Belief, Character, Luck, Memory, Perception, Reason, Repertoire, Thought};
@@ -138,7 +139,7 @@ impl Player {
 
     #[inline(always)]
     fn hold(&mut self, command: Command, until: f64, tick: u32) -> Command {
-        self.command = command.held();
+        self.command = if command.is_press() { Command::Stand } else { command };
         let until = until.at_most(self.picture.overdue_at());
         self.think_tick = self.character.tick_from(until).max(self.eyes.clock.own_tick(tick) + 1);
         command
@@ -209,8 +210,9 @@ impl Player {
 
     #[inline(never)]
     fn watch(&mut self, rules: &Rules, state: &State, events: &[Event]) {
-        let footing = self.footing(rules, state.tick() - 1);
-        let scene = Scene { character: &self.character, rules, state, footing };
+        let (activity, zero_tick) = self.activity;
+        let posture = Posture { activity, zero_tick, holds_block: self.command == Command::Block };
+        let scene = Scene { character: &self.character, rules, state, posture };
         let felt = self.eyes.watch(&scene, events, &self.memory);
         if felt.has_blocked {
             self.spend_stamina(state.tick() - 1);
@@ -221,33 +223,8 @@ impl Player {
             self.think_tick = self.eyes.clock.own_tick(tick);
         }
         if felt.is_hit {
+            let footing = posture.footing(rules, state.tick() - 1);
             self.explain(rules, events, footing, self.time_of(state.tick() - 1));
-        }
-    }
-
-    /// What its body was doing on this tick, before anything hit it.
-    #[inline]
-    fn footing(&self, rules: &Rules, tick: u32) -> Footing {
-        match self.activity {
-            (Activity::Blockstun, _) => Footing::Blocking,
-            (Activity::Blocking, _) if self.command == Command::Block => Footing::Blocking,
-            (Activity::Stunned(_), _) => Footing::Stunned,
-            (Activity::Move(id), zero_tick) => {
-                let (definition, elapsed) =
-                    (rules.move_of(Side::Player, id), tick.saturating_sub(zero_tick));
-                if !definition.is_evasion() {
-                    Footing::Busy(id)
-                } else if definition.parry.contains(elapsed) {
-                    Footing::Parrying
-                } else if definition.invulnerable.contains(elapsed) {
-                    Footing::Dodging
-                } else if elapsed < definition.protection().start {
-                    Footing::Starting
-                } else {
-                    Footing::Recovering
-                }
-            }
-            _ => Footing::Free,
         }
     }
 

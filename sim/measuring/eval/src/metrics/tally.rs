@@ -126,7 +126,7 @@ pub struct ClampCounts {
 
 impl Tally {
     /// Counts what a record says of a policy's actions, if anything.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn count_action(&mut self, record: &sparring_ai::Record) {
         match *record {
             sparring_ai::Record::Vetoed { policy, action, rule } => {

@@ -97,19 +97,22 @@ impl History {
     }
 
     /// Call this with each tick's events, before judging its hits.
-    #[inline(always)]
+    #[inline]
     pub fn note_events(&mut self, events: &[Event]) {
-        for event in events.iter().filter(|event| event.side == Side::Enemy) {
-            match event.kind {
-                EventKind::Struck { strike, contact: Contact::Hit, .. } => {
-                    self.hits.push((event.tick, strike));
-                }
-                EventKind::MoveEnded(_) => self.is_holding = false,
-                EventKind::Held(_) | EventKind::Released(_) | EventKind::HitStop(_) => {
-                    self.note_pause(event);
-                }
-                _ => {}
+        events.iter().for_each(|event| self.note_event(event));
+    }
+
+    #[inline(always)]
+    pub(crate) fn note_event(&mut self, event: &Event) {
+        match (event.side, event.kind) {
+            (Side::Enemy, EventKind::Struck { strike, contact: Contact::Hit, .. }) => {
+                self.hits.push((event.tick, strike));
             }
+            (Side::Enemy, EventKind::MoveEnded(_)) => self.is_holding = false,
+            (Side::Enemy, EventKind::Held(_) | EventKind::Released(_) | EventKind::HitStop(_)) => {
+                self.note_pause(event);
+            }
+            _ => {}
         }
     }
 
