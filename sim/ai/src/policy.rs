@@ -1,6 +1,6 @@
 //! The contract with a model: what it is shown, what it may ask for, and how its answer is used.
 
-use std::hint::select_unpredictable;
+use std::hint::{cold_path, select_unpredictable};
 
 use crate::Dice;
 use crate::dice::weighted;
@@ -91,6 +91,7 @@ impl Policy {
         if logits.len() <= FEW {
             self.select_within::<FEW>(logits, barred, dice, &mut veto)
         } else {
+            cold_path();
             self.select_within::<MOST_ACTIONS>(logits, barred, dice, &mut veto)
         }
     }

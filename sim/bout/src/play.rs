@@ -1,6 +1,7 @@
 //! The loop. On each tick the enemy thinks, the player acts, and the rules play what they chose.
 
 use std::fmt::Display;
+use std::hint::cold_path;
 
 use sparring_ai::policy::Policy;
 use sparring_ai::script::ScriptError;
@@ -234,9 +235,11 @@ impl<'a> Play<'a> {
         let (own, policy) = (&mut self.own, &self.parts.scenario.behaviour.policies[place]);
         self.enemy.observe(policy, &own.state, &mut own.observation[..policy.features.len()]);
         if let Some(recall) = own.recalls.get_mut(place) {
+            cold_path();
             recall.see(&own.observation[..policy.features.len()]);
         }
         own.legal = if self.parts.wants_masks(place) {
+            cold_path();
             self.enemy.legal_actions(place, &own.state)
         } else {
             u64::MAX
@@ -268,6 +271,7 @@ impl<'a> Play<'a> {
         if tick >= own.player_tick {
             let command = match (self.orders, &mut self.player) {
                 (Some(orders), Player::Person(person)) => {
+                    cold_path();
                     let follow = |person: &mut _, pupil: Option<&mut Pupil>| {
                         orders::follow(self.parts, orders, person, pupil, rules, &own.state)
                     };
@@ -328,6 +332,7 @@ impl<'a> Play<'a> {
         if !own.events.is_empty() {
             self.enemy.notice(&own.events);
             if own.state.is_over() {
+                cold_path();
                 own.limit_tick = 0;
             }
         }
@@ -396,6 +401,7 @@ impl<'a> Play<'a> {
         let (legal, logits) = (&[own.legal], &mut own.logits[..actions]);
         match own.recalls.get_mut(own.policy) {
             Some(Recall { history, state }) => {
+                cold_path();
                 scorer.score_with_state(history, legal, state, logits)?
             }
             None => scorer.score(&own.observation[..policy.features.len()], legal, logits)?,

@@ -1,5 +1,7 @@
 //! Passing over many quiet ticks at once, with exactly the result of playing each.
 
+use core::hint::cold_path;
+
 use crate::{Activity, Command, Rules, Side, State};
 
 impl State {
@@ -50,6 +52,7 @@ impl State {
             _ => u32::MAX,
         };
         if body.status_bits != 0 {
+            cold_path();
             clear = clear.min(self.ticks_to_status_change(rules, side) - 1);
         }
         if self.volleys[side as usize].count != 0 {

@@ -1,5 +1,7 @@
 //! Strikes reaching their target, and what comes of it.
 
+use core::hint::cold_path;
+
 use crate::arithmetic::permille_of;
 use crate::body::Effort;
 use crate::stance::Strain;
@@ -101,12 +103,13 @@ impl State {
                 }
             }
             if self.volleys[side as usize].count != 0 {
+                cold_path();
                 self.resolve_projectiles(rules, side, footings, events);
             }
         }
         // Last, so that reeling from a parry never colours the other contacts of this tick.
         if parried.iter().any(Option::is_some) {
-            core::hint::cold_path();
+            cold_path();
             for arrival in parried.iter().flatten() {
                 self.reel_from_parry(rules, arrival, events);
             }
@@ -359,9 +362,11 @@ impl State {
             self.stun(rules, side, loss, ticks, arrival.slide(ticks), events);
         }
         if let Some(status) = strike.inflicts {
+            cold_path();
             self.gain_status(rules, side, status, events);
         }
         for &gain in &strike.build_ups {
+            cold_path();
             self.build_up(rules, side, gain, events);
         }
     }

@@ -1,6 +1,7 @@
 //! Integer vectors and angles. Turning any input half a circle turns the result half a circle,
 //! exactly, so that neither side of the arena is the better one.
 
+use core::hint::cold_path;
 use core::ops::{Add, Neg, Sub};
 
 use crate::arithmetic::{square_root, square_root_near};
@@ -86,8 +87,16 @@ impl Vector {
     /// The direction of this vector, within 0.06°. Zero has the direction [`Angle::ZERO`].
     #[inline(always)]
     pub fn direction(self) -> Angle {
-        let (x, y) = (u64::from(self.x.unsigned_abs()), u64::from(self.y.unsigned_abs()));
-        let slope = ARCTANGENT[(x.min(y) * SLOPE_STEPS as u64 / x.max(y).max(1)) as usize];
+        let (x, y) = (self.x.unsigned_abs(), self.y.unsigned_abs());
+        let (rise, run) = (x.min(y), x.max(y).max(1));
+        let step = match rise.checked_mul(SLOPE_STEPS as u32) {
+            Some(rise) => (rise / run) as usize,
+            None => {
+                cold_path();
+                (u64::from(rise) * SLOPE_STEPS as u64 / u64::from(run)) as usize
+            }
+        };
+        let slope = ARCTANGENT[step];
         let in_quadrant = if y > x { Angle::QUARTER.0 - slope } else { slope };
         let in_half = if self.x < 0 { Angle::HALF.0 - in_quadrant } else { in_quadrant };
         Angle(if self.y < 0 { in_half.wrapping_neg() } else { in_half })

@@ -1,5 +1,7 @@
 //! Bodies travelling and turning.
 
+use core::hint::cold_path;
+
 use crate::{Rules, Side, State};
 
 impl State {
@@ -9,6 +11,7 @@ impl State {
             body.position = body.position + body.velocity;
         }
         if !self.are_inside_wall(rules) | self.is_overlapping(rules) {
+            cold_path();
             self.resolve_collisions(rules);
         }
     }

@@ -64,6 +64,7 @@ impl State {
         !definition.needs_opening() || self.meets_needs(rules, side, definition, tick)
     }
 
+    #[cold]
     #[inline(never)]
     fn meets_needs(&self, rules: &Rules, side: Side, definition: &Move, tick: u32) -> bool {
         (definition.role != Role::Riposte || self.body(side.opponent()).is_exposed)
@@ -72,6 +73,7 @@ impl State {
                 || definition.only.meets(self.occasions(rules, side, definition, tick)))
     }
 
+    #[cold]
     #[inline(never)]
     pub(crate) fn occasions(
         &self,

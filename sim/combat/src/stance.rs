@@ -1,5 +1,7 @@
 //! A second bar, which fills under pressure and breaks when it is full.
 
+use core::hint::cold_path;
+
 use crate::arithmetic::permille_of;
 use crate::fighter::Stance;
 use crate::gauge::Gauge;
@@ -33,6 +35,7 @@ impl Body {
     #[inline]
     pub(crate) fn refresh_stance(&mut self, fighter: &Fighter, tick: u32) {
         if let Some(stance) = &fighter.stance {
+            cold_path();
             self.set_stance_drain(stance, fighter.health_milli, tick);
         }
     }

@@ -1,5 +1,7 @@
 //! The state of a duel, and the questions that it answers.
 
+use core::hint::cold_path;
+
 use crate::body::Holding;
 use crate::ids::Side;
 use crate::volley::Volley;
@@ -106,14 +108,19 @@ impl State {
             let opening = rules.timeline(side).opening_for(present, id, elapsed);
             match body.holding {
                 _ if opening == elapsed => now,
-                Holding::Ahead => body.tick_at(rules.move_of(side, present), opening),
+                Holding::Ahead => {
+                    cold_path();
+                    body.tick_at(rules.move_of(side, present), opening)
+                }
                 _ => body.zero_tick + opening,
             }
         } else if body.is_free() {
             now
         } else if body.activity == Activity::Dead {
+            cold_path();
             u32::MAX
         } else {
+            cold_path();
             body.stun_opening_tick(rules.fighter(side), id).max(now)
         }
     }

@@ -44,6 +44,7 @@ impl State {
         self.end_tick(rules, Side::Player, events);
         self.end_tick(rules, Side::Enemy, events);
         if hit_stop_ticks > 0 && !self.is_over() {
+            cold_path();
             self.freeze(rules, hit_stop_ticks, events);
         }
         for side in Side::BOTH {
@@ -93,6 +94,7 @@ impl State {
         let body = &mut self.bodies[side as usize];
         let blocks = command == Command::Block && rules.fighter(side).can_block();
         if blocks != (body.activity == Activity::Blocking) {
+            cold_path();
             body.activity = if blocks { Activity::Blocking } else { Activity::Free };
             body.since_tick = self.tick;
             if blocks {
@@ -112,6 +114,7 @@ impl State {
         events: &mut Events,
     ) -> Option<(MoveId, Command)> {
         let Some(id) = command.started_move() else {
+            cold_path();
             if command == Command::Release {
                 self.let_go(rules, side);
             }
@@ -140,12 +143,14 @@ impl State {
             _ => self.occasions(rules, side, definition, tick),
         };
         if self.body(side).is_down() {
+            cold_path();
             self.roll_out(side, events);
         }
         self.begin(rules, side, Activity::Move(id), definition.total_ticks(), events);
         let body = &mut self.bodies[side as usize];
         (body.effort, body.recent.move_id) = (Effort { held_ticks: 0, occasions }, Some(id));
         if let Some(hold) = definition.hold {
+            cold_path();
             body.plan_hold(hold, press);
         }
         body.dodge_direction = match press {
@@ -223,6 +228,7 @@ impl State {
             events.push(self.tick, side, EventKind::Cue(id));
         }
         if frame.has_effects {
+            cold_path();
             self.play_effects(rules, side, id, events);
         }
     }
@@ -289,6 +295,7 @@ impl State {
     #[inline(always)]
     pub(crate) fn end_tick(&mut self, rules: &Rules, side: Side, events: &mut Events) {
         if self.body(side).status_bits != 0 {
+            cold_path();
             self.pulse_statuses(rules, side, events);
         }
         let body = self.body(side);
@@ -300,6 +307,7 @@ impl State {
     fn end_activity(&mut self, rules: &Rules, side: Side, events: &mut Events) {
         let body = self.body(side);
         if body.health_milli == 0 && body.activity != Activity::Dead {
+            cold_path();
             self.begin(rules, side, Activity::Dead, 0, events);
             events.push(self.tick, side, EventKind::Died);
         } else if body.free_tick == self.tick {

@@ -1,5 +1,7 @@
 //! The goals that pick an act: by weight, by score, or by asking a model.
 
+use std::hint::cold_path;
+
 use sparring_combat::{Command, Side, State};
 
 use super::notebook::{Change, Chooser};
@@ -256,8 +258,11 @@ fn action_veto<const JUDGES_FAIRNESS: bool>(
     openers: &[Option<Opener>],
     senses: &mut Senses<'_>,
 ) -> Option<Rule> {
-    if action.condition.as_ref().is_some_and(|condition| !condition.holds(senses)) {
-        return Some(Rule::Condition);
+    if let Some(condition) = &action.condition {
+        cold_path();
+        if !condition.holds(senses) {
+            return Some(Rule::Condition);
+        }
     }
     let (opener, start_tick) = (openers[action.act]?, senses.state.tick() + 1);
     let situation = senses.situation();

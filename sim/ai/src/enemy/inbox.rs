@@ -52,15 +52,15 @@ impl Inbox {
         tape.list(&mut self.delayed);
     }
 
-    /// Whether the event raised an interrupt.
-    #[inline(always)]
-    pub fn hear(&mut self, rules: &Rules, event: &Event) -> bool {
-        self.is_listening && self.listen_to(rules, event)
-    }
-
+    /// Whether any of these events raised an interrupt.
     #[inline(never)]
-    fn listen_to(&mut self, rules: &Rules, event: &Event) -> bool {
-        interrupt_of(rules, event).map(|interrupt| self.raise(interrupt, event.tick)).is_some()
+    pub fn hear(&mut self, rules: &Rules, events: &[Event]) -> bool {
+        let raised =
+            events.iter().filter_map(|event| Some((interrupt_of(rules, event)?, event.tick)));
+        raised.fold(false, |_, (interrupt, tick)| {
+            self.raise(interrupt, tick);
+            true
+        })
     }
 
     pub(super) fn raise(&mut self, interrupt: Interrupt, tick: u32) {

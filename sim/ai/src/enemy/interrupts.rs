@@ -1,5 +1,7 @@
 //! Interrupts: raised by events and watch regions, and passed down the stack until one is consumed.
 
+use std::hint::cold_path;
+
 use sparring_combat::{Command, State};
 
 use super::inbox::{MOST_DELAYED, Raised, Response};
@@ -16,11 +18,13 @@ impl Enemy<'_> {
     #[inline]
     pub fn react(&mut self, state: &State, scripts: &mut dyn Scripts) -> Result<(), ScriptError> {
         if self.mind.watch.due_tick() <= state.tick() {
+            cold_path();
             self.look_at_regions(state);
         }
         if self.inbox.raised.is_empty() && self.inbox.delayed.is_empty() {
             return Ok(());
         }
+        cold_path();
         self.empty_inbox(state, scripts)
     }
 

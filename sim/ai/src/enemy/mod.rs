@@ -18,6 +18,8 @@ mod report;
 mod saving;
 mod stack;
 
+use std::hint::cold_path;
+
 use sparring_combat::ahead::Ahead;
 use sparring_combat::{Command, Contact, Event, EventKind, Role, Rules, Side, State};
 
@@ -217,9 +219,9 @@ impl<'a> Enemy<'a> {
                 }
                 _ => {}
             }
-            if self.inbox.hear(self.mind.rules, event) {
-                self.wake_tick = 0;
-            }
+        }
+        if self.inbox.is_listening && self.inbox.hear(self.mind.rules, events) {
+            self.wake_tick = 0;
         }
     }
 
@@ -241,6 +243,7 @@ impl<'a> Enemy<'a> {
         self.records.clear();
         self.notebook.clear();
         if state.tick() < self.wake_tick {
+            cold_path();
             return Ok(Turn::Command(self.command));
         }
         self.react(state, scripts)?;
@@ -266,6 +269,7 @@ impl<'a> Enemy<'a> {
         let tick = state.tick();
         self.goal_tick = tick + 1;
         if !self.prepare_root(state) {
+            cold_path();
             return Ok(None);
         }
         self.descend::<true>(state, scripts)
@@ -329,6 +333,7 @@ impl<'a> Enemy<'a> {
             && let Some(lowest) =
                 self.stack.frames().iter().position(|frame| frame.deadline_tick <= tick)
         {
+            cold_path();
             self.stack.truncate(lowest + 1);
             self.finish_top(Outcome::Failure, tick);
             (self.command, self.goal_tick) = (Command::Stand, tick);
@@ -344,6 +349,7 @@ impl<'a> Enemy<'a> {
         if self.stack.ended_scripts.is_empty() {
             Ok(())
         } else {
+            cold_path();
             self.terminate_each(state, scripts)
         }
     }

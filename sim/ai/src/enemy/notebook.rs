@@ -1,5 +1,7 @@
 //! The workings of each choice, kept for a replay to show.
 
+use std::hint::cold_path;
+
 use crate::behaviour::Behaviour;
 use crate::expression::{Expression, Kind};
 use crate::senses::Senses;
@@ -90,6 +92,7 @@ impl Notebook {
     #[inline]
     pub fn clear(&mut self) {
         if let Some(pages) = &mut self.0 {
+            cold_path();
             pages.closed.clear();
         }
     }
@@ -98,6 +101,7 @@ impl Notebook {
     #[inline]
     pub fn note(&mut self, write: impl FnOnce(&mut Workings)) {
         if let Some(pages) = &mut self.0 {
+            cold_path();
             write(&mut pages.open);
         }
     }
@@ -119,6 +123,7 @@ impl Notebook {
     #[inline]
     pub fn close(&mut self, chooser: Chooser, chosen: Option<usize>) {
         if let Some(pages) = &mut self.0 {
+            cold_path();
             pages.close(chooser, chosen);
         }
     }

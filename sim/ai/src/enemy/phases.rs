@@ -1,5 +1,7 @@
 //! The bottom of the stack: choosing the phase, and running its goal over and over.
 
+use std::hint::cold_path;
+
 use sparring_combat::{Command, Side, State};
 
 use super::notebook::Chooser;
@@ -31,6 +33,7 @@ impl Enemy<'_> {
         if phases.len() > 1
             && let Some(phase) = self.challenger(state)
         {
+            cold_path();
             (self.mind.memory.phase, self.mind.memory.phase_tick) = (phase, state.tick());
             self.records.push(Record::PhaseEntered(phase));
             self.stack.truncate(0);

@@ -3,6 +3,8 @@
 //! Sub-goals lie above their parent, one level deeper, with the first on top. So the frames under
 //! a goal are its waiting siblings, and then its parent.
 
+use std::hint::cold_path;
+
 use super::Origin;
 use super::outcome::Outcome;
 use crate::behaviour::{Goal, MOST_DEPTH, MOST_GOALS, Step};
@@ -176,6 +178,7 @@ impl Stack {
         if let Goal::Script(script) = top.step.goal
             && top.has_started()
         {
+            cold_path();
             self.ended_scripts.push((script, outcome));
         }
         self.frames.truncate(self.frames.len() - 1);

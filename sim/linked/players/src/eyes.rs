@@ -1,5 +1,7 @@
 //! Turning what happens into sights that arrive late. Nothing else reads the enemy's body or moves.
 
+use std::hint::cold_path;
+
 use sparring_combat::ahead::Ahead;
 use sparring_combat::{
     Activity, Body, Contact, Delivery, Event, EventKind, MoveId, Rules, Side, State, Strike,
@@ -218,6 +220,7 @@ impl Eyes {
         let enemy = state.body(Side::Enemy);
         self.was_reeling = matches!(enemy.activity, Activity::Stunned(_));
         if self.was_reeling && enemy.since_tick + 1 == state.tick() {
+            cold_path();
             self.staggers += 1;
             let stagger = Stagger {
                 by: staggered_by.filter(|_| !enemy.is_exposed),

@@ -1,5 +1,7 @@
 //! The danger from attacks that the player has not yet seen, as its memory and its picture put it.
 
+use std::hint::cold_path;
+
 use sparring_combat::Angle;
 
 use crate::estimate::{Bounded, Ratio, chance_of_any, chance_under};
@@ -107,7 +109,10 @@ impl<'a> Outlook<'a> {
                 (self.rate_afterwards, self.provoked_rate)
             }
             0 => (self.near_rate, self.provoked_rate),
-            _ => [self.memory.attack_rate(band); 2].into(),
+            _ => {
+                cold_path();
+                [self.memory.attack_rate(band); 2].into()
+            }
         };
         Danger {
             outlook: self,
@@ -182,6 +187,7 @@ pub(crate) fn exposure_at_a_safe_back(character: &Character, memory: &Memory) ->
 }
 
 /// The share of the usual danger that a player faces at this angle from the enemy's facing.
+#[cold]
 #[inline(never)]
 pub(crate) fn exposure_at(angle: Angle, character: &Character, memory: &Memory) -> f64 {
     if !turns_slowly(memory) {

@@ -1,5 +1,7 @@
 //! A strike that the player expects: where, when, and what it has decided to do about it.
 
+use std::hint::cold_path;
+
 use sparring_combat::{Angle, Command, Tags};
 
 use crate::Luck;
@@ -105,6 +107,7 @@ impl Threat {
         if self.flight_per_metre == 0.0 {
             return self.out_at;
         }
+        cold_path();
         let flight = ((place - self.zone.origin.place).length() - 1.5 * kit.radius).at_least(0.0);
         self.out_at + flight * self.flight_per_metre
     }

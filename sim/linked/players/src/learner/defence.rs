@@ -1,5 +1,7 @@
 //! Answering a strike that the player expects: which way, when, and with what mistakes.
 
+use std::hint::cold_path;
+
 use sparring_combat::{Angle, Command};
 
 use super::Learner;
@@ -64,6 +66,7 @@ impl Learner {
         };
         let threat = threats[index];
         if has_successor && !threat.awaits_release && now + 1e-6 >= over_at(&threat) {
+            cold_path();
             it.picture.threats.remove(index);
             return self.defend(it);
         }
@@ -72,9 +75,11 @@ impl Learner {
         let answer = match threat.answer {
             Some(answer) => answer,
             None if due_at - now > WATCHFUL + 1e-6 => {
+                cold_path();
                 return Err(due_at - WATCHFUL);
             }
             None if is_greedy(it, &threat) => {
+                cold_path();
                 if due_at - now > TEMPTATION + 1e-6 {
                     return Ok(Plan::new(Command::Stand, due_at - TEMPTATION, Intent::Wait));
                 }

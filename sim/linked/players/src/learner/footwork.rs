@@ -1,5 +1,7 @@
 //! Where to stand: at the edge of its own reach, or wherever the enemy's attacks do not go.
 
+use std::hint::cold_path;
+
 use sparring_combat::{Angle, Command};
 
 use super::Learner;
@@ -31,6 +33,7 @@ impl Learner {
             return None;
         }
         let at_back = exposure_at_a_safe_back(it.character, it.memory)?;
+        cold_path();
         let (kit, now) = (&it.character.kit, it.me.now);
         let angle = it.enemy.pose.angle_to(it.me.place);
         if degrees_off(angle) >= BEHIND_DEGREES

@@ -13,6 +13,8 @@ mod stunned;
 mod wager;
 mod ways;
 
+use std::hint::cold_path;
+
 use sparring_combat::Command;
 
 use crate::Intent;
@@ -57,8 +59,10 @@ impl Learner {
     #[inline]
     pub fn decide(&mut self, it: &mut Situation<'_>) -> Plan {
         let plan = if it.me.is_stunned() {
+            cold_path();
             self.decide_while_stunned(it)
         } else if !it.picture.grounds.is_empty() {
+            cold_path();
             self.decide_among_hazards(it)
         } else {
             match self.defend(it) {

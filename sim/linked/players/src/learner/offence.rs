@@ -1,5 +1,7 @@
 //! Whether to attack, and with what: making the best attack, or getting ready to.
 
+use std::hint::cold_path;
+
 use sparring_combat::{Command, Occasions};
 
 use super::Learner;
@@ -107,6 +109,7 @@ impl Learner {
             return Some(wager.start(weapon, now));
         }
         if goes_round && it.me.is_free() {
+            cold_path();
             let radius =
                 (weapon.range - 2.0 * RANGE_MARGIN).at_most(it.character.kit.contact + 0.4);
             return Some(footwork::go_round(it, radius).into());
@@ -148,6 +151,7 @@ impl Learner {
         });
         self.flanking_since = None;
         if let Some(boon) = weapon.inflicts {
+            cold_path();
             self.inflicted_until[usize::from(boon.status.0)] = it.me.now + boon.duration;
         }
     }

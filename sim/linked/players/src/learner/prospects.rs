@@ -1,5 +1,7 @@
 //! What things are worth to the player just now.
 
+use std::hint::cold_path;
+
 use super::situation::Situation;
 use crate::Luck;
 use crate::estimate::Bounded;
@@ -51,6 +53,7 @@ impl Prospects {
             taken_rate,
             fear: would_answer * mood,
             exposure: if turns_slowly(memory) {
+                cold_path();
                 exposure_at(it.enemy.pose.angle_to(it.me.place), character, memory)
             } else {
                 1.0
@@ -59,6 +62,7 @@ impl Prospects {
             whims: luck.of(Purpose::Whim),
             stance_worth: stance_worth(it),
             dread: character.kit.ailments.iter().fold(0.0, |dread, ailment| {
+                cold_path();
                 let share = it.me.build_up(ailment.status);
                 dread + share * share * ailment.damage
             }),
@@ -98,6 +102,7 @@ impl Prospects {
         } else if it.picture.crowd.offsets.is_empty() {
             own
         } else {
+            cold_path();
             own + (1.0 - own) * it.picture.crowd.chance_of_a_hit(exposure + it.character.reaction)
         };
         [whole, in_windup]
@@ -109,6 +114,7 @@ impl Prospects {
 fn stance_worth(it: &Situation<'_>) -> f64 {
     let (kit, memory) = (&it.character.kit, &*it.memory);
     kit.critical_damage.map_or(0.0, |critical| {
+        cold_path();
         let usual = USUAL_HITS_TO_BREAK * kit.staple.stance_damage;
         let free_hits =
             STAGGER_USE * memory.break_stagger.or_guess(USUAL_BREAK, 0.5) * kit.staple.pace;

@@ -3,6 +3,8 @@
 //! What the player learns of its attacks is pooled over all of them, and one move's own record counts
 //! only once it is plainly different. Otherwise a few lucky swings would fix a person's habits for good.
 
+use std::hint::cold_path;
+
 use sparring_combat::Occasions;
 
 use super::prospects::{Prospects, STAGGER_USE};
@@ -123,10 +125,12 @@ impl<'a> Scales<'a> {
         let (kit, now) = (&it.character.kit, it.me.now);
         let mut start_at = it.me.ready_at(deed);
         if self.off_degrees > weapon.slack_degrees {
+            cold_path();
             let turning = (self.off_degrees - weapon.slack_degrees) * kit.seconds_per_degree;
             start_at = start_at.at_least(it.me.free_at() + turning);
         }
         if start_at > now + HORIZON {
+            cold_path();
             return None;
         }
         if gap > 0.0 {
@@ -272,7 +276,7 @@ impl<'a> Scales<'a> {
         if weapon.is_plain & self.is_plain {
             return (extras, [1.0; 2]);
         }
-        std::hint::cold_path();
+        cold_path();
         let lingering = |boon: Boon| {
             let until = self.inflicted_until[usize::from(boon.status.0)];
             let left = (until - it.me.now).at_least(0.0);

@@ -6,6 +6,8 @@ mod holds;
 mod lessons;
 mod staggers;
 
+use std::hint::cold_path;
+
 use sparring_combat::{MoveId, Tags};
 
 use crate::crowd::Crowd;
@@ -381,6 +383,7 @@ impl Picture {
         let earliest = |doubt: f64| if watch.second_looks > 0 { seen_at + doubt } else { 0.0 };
         let first = self.threats.len();
         if !lore.is_known() && first < MOST_THREATS {
+            cold_path();
             threat.out_at = threat.out_at.at_least(earliest(0.3 * (seen_at - cue_at)));
             self.threats.push(threat);
         }
@@ -391,6 +394,7 @@ impl Picture {
         for (index, swing) in coming.take(MOST_THREATS - first) {
             // A hazard that gives time to walk out of it is answered once it shows.
             if swing.shape.ground > 0.0 && swing.shape.fuse >= character.reaction {
+                cold_path();
                 let at = watch.expects(swing.delay.mean + swing.shape.fuse);
                 self.coming_hazard = Some((Zone::of(swing, lore, watch.origin, kit), at));
                 continue;
@@ -403,6 +407,7 @@ impl Picture {
             let (timing, spread) = (drift * (delay - watch.anchor.1), swing.delay.spread());
             let mut doubt = (timing * timing + spread * spread).sqrt();
             if is_before_release {
+                cold_path();
                 doubt = (doubt * doubt + lore.lead.spread() * lore.lead.spread()).sqrt();
                 threat.awaits_release |=
                     index == 0 && holds::is_worth_waiting_for(lore, doubt, character);

@@ -2,6 +2,7 @@
 
 mod brawler;
 
+use std::hint::cold_path;
 use std::sync::Arc;
 
 use sparring_combat::ahead::Ahead;
@@ -80,6 +81,7 @@ impl Player {
     pub fn act(&mut self, rules: &Rules, state: &State) -> Command {
         let tick = state.tick();
         if tick < self.wake_tick() {
+            cold_path();
             return self.command;
         }
         let (mut situation, mind, _) = self.look(rules, state);
@@ -154,6 +156,7 @@ impl Player {
         if events.is_empty() && !self.eyes.sees_a_swing(state) {
             // Of all that its body does, only blockstun ends with no event.
             if self.activity.0 == Activity::Blockstun {
+                cold_path();
                 self.activity.0 = state.body(Side::Player).activity;
             }
             return false;
@@ -172,6 +175,7 @@ impl Player {
     #[inline(always)]
     fn notice_own_events(&mut self, state: &State, events: &[Event]) -> bool {
         if let Some(follower) = &mut self.follower {
+            cold_path();
             follower.notice(&self.character, &self.eyes.clock, state, events);
         }
         let mut has_others = false;
@@ -181,6 +185,7 @@ impl Player {
                     self.activity = (Activity::Move(id), event.tick);
                     let start = self.character.kit.starts[id.index()];
                     if start.is_critical {
+                        cold_path();
                         self.picture.critical_at = self.time_of(event.tick);
                     }
                     if start.spends_stamina {
@@ -215,9 +220,11 @@ impl Player {
         let scene = Scene { character: &self.character, rules, state, posture };
         let felt = self.eyes.watch(&scene, events, &self.memory);
         if felt.has_blocked {
+            cold_path();
             self.spend_stamina(state.tick() - 1);
         }
         if felt.is_stunned {
+            cold_path();
             let acts_at_once = self.character.kit.acts_while_stunned;
             let tick = if acts_at_once { state.tick() } else { state.body(Side::Player).free_tick };
             self.think_tick = self.eyes.clock.own_tick(tick);
