@@ -307,7 +307,11 @@ impl<'a> Play<'a> {
         } else {
             let wake_tick = own.player_tick.min(self.enemy.wake_tick());
             let until_tick = wake_tick.min(own.limit_tick).max(tick + 1);
-            own.state.play_until(rules, &mut own.agenda, until_tick, &mut own.events)
+            // The loops that play whole runs have their own copy, which spares a call for each span.
+            match O::ALLOWS_DELAYS {
+                true => own.state.play_span(rules, &mut own.agenda, until_tick, &mut own.events),
+                false => own.state.play_until(rules, &mut own.agenda, until_tick, &mut own.events),
+            }
         };
         if is_shown {
             self.show_tick(observer);

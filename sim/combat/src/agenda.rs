@@ -85,9 +85,8 @@ impl State {
         events: &mut Events,
     ) -> bool {
         debug_assert!(until_tick > self.tick, "at least one tick is played");
-        events.clear();
         // With the loop inside, the compiler would prepare for every case before the first span.
-        while !self.play_span(rules, agenda, until_tick, events) {
+        while !self.play_span_apart(rules, agenda, until_tick, events) {
             if self.tick == until_tick {
                 return false;
             }
@@ -95,15 +94,29 @@ impl State {
         true
     }
 
-    /// Plays on to the next tick on which either fighter is due, at most.
     #[inline(never)]
-    fn play_span(
+    fn play_span_apart(
         &mut self,
         rules: &Rules,
         agenda: &mut Agenda,
         until_tick: u32,
         events: &mut Events,
     ) -> bool {
+        self.play_span(rules, agenda, until_tick, events)
+    }
+
+    /// The same, but stops at the next tick on which either fighter is due. It is a large piece of
+    /// code to inline. No part of the stable API.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn play_span(
+        &mut self,
+        rules: &Rules,
+        agenda: &mut Agenda,
+        until_tick: u32,
+        events: &mut Events,
+    ) -> bool {
+        events.clear();
         let mut asks = 0;
         if self.tick >= agenda.due_ticks[0] {
             if self.is_frozen() {
@@ -124,7 +137,6 @@ impl State {
                     || self.is_newly_free();
             }
         }
-        self.pass_time(rules, ticks);
         self.glide(rules, ticks);
         if self.is_newly_free() {
             self.end_tick(rules, Side::Player, events);
@@ -219,7 +231,7 @@ impl State {
             self.fly_straight(ticks);
             return ticks;
         }
-        self.glide(rules, 1);
+        self.travel_a_tick(rules);
         self.finish_tick(rules, swings, events);
         if !events.is_empty() {
             agenda.due_ticks = [0; 2];

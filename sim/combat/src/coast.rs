@@ -38,7 +38,6 @@ impl State {
         if ticks > 0 {
             self.fly_straight(ticks);
             self.glide(rules, ticks);
-            self.pass_time(rules, ticks);
         }
     }
 

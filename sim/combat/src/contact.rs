@@ -78,11 +78,41 @@ impl State {
             live[1].and_then(|index| self.connecting_swing(rules, Side::Enemy, index)),
         ];
         let projectile_arrives = self.has_projectiles() && self.fly_projectiles(rules);
-        if swings.iter().any(Option::is_some) || projectile_arrives {
-            self.resolve_arrivals(rules, swings, events)
-        } else {
-            0
+        match swings {
+            [None, None] if !projectile_arrives => 0,
+            [Some(id), None] if !self.has_projectiles() => {
+                self.resolve_lone_swing::<0>(rules, id, events)
+            }
+            [None, Some(id)] if !self.has_projectiles() => {
+                self.resolve_lone_swing::<1>(rules, id, events)
+            }
+            _ => self.resolve_arrivals(rules, swings, events),
         }
+    }
+
+    /// The usual case of [`resolve_arrivals`](Self::resolve_arrivals), with a copy for each side.
+    #[inline(never)]
+    fn resolve_lone_swing<const SIDE: usize>(
+        &mut self,
+        rules: &Rules,
+        id: StrikeId,
+        events: &mut Events,
+    ) -> u32 {
+        let (side, footings) = (Side::BOTH[SIDE], self.footings(rules));
+        let arrival = self.arrival(rules, side, id, self.bearing(side), self.body(side).effort);
+        if self.resolve_swing(rules, &arrival, footings, events) == Contact::Parried {
+            self.reel_from_parry(rules, &arrival, events);
+        }
+        if rules.has_hit_stop() { hit_stop_ticks(rules, events) } else { 0 }
+    }
+
+    #[inline(always)]
+    fn footings(&self, rules: &Rules) -> [Footing; 2] {
+        let [player, enemy] = &self.bodies;
+        [
+            player.footing(rules, Side::Player, self.tick),
+            enemy.footing(rules, Side::Enemy, self.tick),
+        ]
     }
 
     #[inline(never)]
@@ -92,7 +122,7 @@ impl State {
         swings: [Option<StrikeId>; 2],
         events: &mut Events,
     ) -> u32 {
-        let footings = Side::BOTH.map(|side| self.body(side).footing(rules, side, self.tick));
+        let footings = self.footings(rules);
         let mut parried = [None, None];
         for side in Side::BOTH {
             if let Some(id) = swings[side as usize] {
@@ -108,11 +138,8 @@ impl State {
             }
         }
         // Last, so that reeling from a parry never colours the other contacts of this tick.
-        if parried.iter().any(Option::is_some) {
-            cold_path();
-            for arrival in parried.iter().flatten() {
-                self.reel_from_parry(rules, arrival, events);
-            }
+        for arrival in parried.iter().flatten() {
+            self.reel_from_parry(rules, arrival, events);
         }
         if rules.has_hit_stop() { hit_stop_ticks(rules, events) } else { 0 }
     }
@@ -133,7 +160,7 @@ impl State {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn arrival<'a>(
         &self,
         rules: &'a Rules,
@@ -199,6 +226,7 @@ impl State {
         }
     }
 
+    #[inline(always)]
     fn resolve_swing(
         &mut self,
         rules: &Rules,
@@ -257,6 +285,7 @@ impl State {
         }
     }
 
+    #[inline(always)]
     pub(crate) fn receive(
         &mut self,
         rules: &Rules,
@@ -324,6 +353,7 @@ impl State {
         contact
     }
 
+    #[inline(always)]
     fn take_hit(
         &mut self,
         rules: &Rules,
@@ -371,6 +401,7 @@ impl State {
         }
     }
 
+    #[inline(never)]
     fn take_block(&mut self, rules: &Rules, arrival: &Arrival<'_>, events: &mut Events) {
         let (side, strike) = (arrival.attacker.opponent(), arrival.strike);
         let body = &mut self.bodies[side as usize];

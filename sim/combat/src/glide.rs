@@ -34,18 +34,34 @@ struct Path {
 }
 
 impl State {
-    /// Moves and turns for `ticks` in which no velocity or turn rate changes.
+    /// Moves and turns for a tick.
+    #[inline(always)]
+    pub(crate) fn travel_a_tick(&mut self, rules: &Rules) {
+        if self.stand_apart(rules) {
+            self.turn_on_the_spot(1);
+        } else {
+            self.move_bodies(rules);
+            self.turn_bodies(1);
+        }
+    }
+
+    #[inline(always)]
+    fn turn_on_the_spot(&mut self, ticks: u32) {
+        if self.lags(Side::Player) | self.lags(Side::Enemy) {
+            self.turn_to_bearing(ticks);
+        }
+    }
+
+    /// Moves, turns and regains stamina for `ticks` in which no velocity or turn rate changes.
     #[inline(always)]
     pub(crate) fn glide(&mut self, rules: &Rules, ticks: u32) {
-        if self.stand_apart(rules) {
-            if self.lags(Side::Player) | self.lags(Side::Enemy) {
-                self.turn_to_bearing(ticks);
-            }
-            return;
-        }
         if ticks == 1 {
-            self.move_bodies(rules);
-            return self.turn_bodies(1);
+            self.pass_tick(rules);
+            return self.travel_a_tick(rules);
+        }
+        self.pass_time(rules, ticks);
+        if self.stand_apart(rules) {
+            return self.turn_on_the_spot(ticks);
         }
         let Some(path) = self.clear_path(rules, ticks) else {
             return self.glide_by_ticks(rules, ticks);

@@ -281,7 +281,7 @@ impl State {
 
     /// The same for one tick, which takes no multiplying.
     #[inline(always)]
-    fn pass_tick(&mut self, rules: &Rules) {
+    pub(crate) fn pass_tick(&mut self, rules: &Rules) {
         for side in Side::BOTH {
             let body = &mut self.bodies[side as usize];
             let is_rested = self.tick >= body.stamina_regen_tick;

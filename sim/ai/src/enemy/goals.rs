@@ -259,7 +259,7 @@ impl Enemy<'_> {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn travel(&mut self, travel: Travel, state: &State) -> Progress {
         let (tick, rules) = (state.tick(), self.mind.rules);
         let end_tick = travel.duration.map_or(u32::MAX, |duration| self.end_tick(duration, tick));

@@ -62,8 +62,8 @@ pub fn stage_latencies(folder: &Folder, within: &str, series: &[Series<'_>]) -> 
         percentiles.end_row();
         for bucket in latencies.iter_recorded() {
             let high_ns = bucket.value_iterated_to();
-            buckets.text(bot).text(stage).number(latencies.lowest_equivalent(high_ns));
-            buckets.number(high_ns).number(bucket.count_at_value()).end_row();
+            buckets.text(bot).text(stage).count(latencies.lowest_equivalent(high_ns));
+            buckets.count(high_ns).count(bucket.count_at_value()).end_row();
         }
     }
     folder.write(&format!("{within}/latency.csv"), &percentiles.into_bytes())?;

@@ -2,6 +2,7 @@
 
 mod group;
 
+use sparring_ai::guard::Rule;
 use sparring_ai::{Origin, Record};
 use sparring_combat::ahead::Ahead;
 use sparring_combat::{Contact, Event, EventKind, MoveId, Rules, Side, StatusId, StrikeId};
@@ -145,42 +146,54 @@ impl<'a> Collector<'a> {
     /// Takes in what the enemy settled in one turn.
     #[inline]
     pub fn note_records(&mut self, records: &[Record], tally: &mut Tally) {
-        let counters = &mut self.counters;
         // The guard hears the best action first.
         let (mut first_veto, mut has_decided) = (None, false);
         for record in records {
-            tally.count_action(record);
             has_decided |= record.is_decision();
-            match *record {
-                Record::Vetoed { action, rule, .. } => {
-                    first_veto = first_veto.or(Some((action, rule)));
-                }
-                Record::Decided { proposed, chosen, .. } => {
-                    counters.policy_decisions += 1;
-                    if let Some((_, rule)) = first_veto.filter(|veto| Some(veto.0) == proposed) {
-                        counters.vetoes += 1;
-                        counters.fairness_vetoes += u64::from(rule.is_fairness());
-                    }
-                    counters.fallbacks += u64::from(chosen.is_none());
-                }
-                Record::Picked(act) => tally.picks[act] += 1,
-                Record::Attempt { move_id, veto, origin, seen_action_tick } => {
-                    let counts = &mut tally.attempts[move_id.index()];
-                    counts.proposed += 1;
-                    if let Some(rule) = veto {
-                        counts.vetoed[rule as usize] += 1;
-                        counters.fairness_vetoes += u64::from(rule.is_fairness());
-                    } else {
-                        counts.chosen += 1;
-                        self.lane.attempt = Some((origin, seen_action_tick));
-                    }
-                }
-                Record::LetGo { seen_action_tick, .. } => self.lane.release = seen_action_tick,
-                Record::PhaseEntered(phase) => counters.phases |= 1 << phase,
-                _ => {}
-            }
+            self.note_record(record, &mut first_veto, tally);
         }
-        counters.decisions += u64::from(has_decided);
+        self.counters.decisions += u64::from(has_decided);
+    }
+
+    /// Not inlined. Or the compiler loads what every kind needs, for the one record of most turns.
+    #[inline(never)]
+    fn note_record(
+        &mut self,
+        record: &Record,
+        first_veto: &mut Option<(usize, Rule)>,
+        tally: &mut Tally,
+    ) {
+        let counters = &mut self.counters;
+        match *record {
+            Record::Vetoed { action, rule, .. } => {
+                tally.count_action(record);
+                first_veto.get_or_insert((action, rule));
+            }
+            Record::Decided { proposed, chosen, .. } => {
+                tally.count_action(record);
+                counters.policy_decisions += 1;
+                if let Some((_, rule)) = first_veto.filter(|veto| Some(veto.0) == proposed) {
+                    counters.vetoes += 1;
+                    counters.fairness_vetoes += u64::from(rule.is_fairness());
+                }
+                counters.fallbacks += u64::from(chosen.is_none());
+            }
+            Record::Picked(act) => tally.picks[act] += 1,
+            Record::Attempt { move_id, veto, origin, seen_action_tick } => {
+                let counts = &mut tally.attempts[move_id.index()];
+                counts.proposed += 1;
+                if let Some(rule) = veto {
+                    counts.vetoed[rule as usize] += 1;
+                    counters.fairness_vetoes += u64::from(rule.is_fairness());
+                } else {
+                    counts.chosen += 1;
+                    self.lane.attempt = Some((origin, seen_action_tick));
+                }
+            }
+            Record::LetGo { seen_action_tick, .. } => self.lane.release = seen_action_tick,
+            Record::PhaseEntered(phase) => counters.phases |= 1 << phase,
+            _ => {}
+        }
     }
 
     /// Takes in one event. `player_free_tick` is when the player's move or stun ends, as things
