@@ -56,7 +56,9 @@ impl Senses<'_> {
                 self.seconds_since(memory.player_dodge_tick)
             }
             Reading::Group(fact) => self.group_fact(fact),
-            Reading::Fighter(side, fact) => self.fact(side, fact),
+            // Each arm is compiled knowing its side.
+            Reading::Fighter(Side::Player, fact) => self.fact(Side::Player, fact),
+            Reading::Fighter(Side::Enemy, fact) => self.fact(Side::Enemy, fact),
             Reading::Number(cell) => memory.cells[usize::from(cell)],
             Reading::Timer(cell) => {
                 (memory.cells[usize::from(cell)] - f64::from(state.tick())).max(0.0)

@@ -220,7 +220,9 @@ impl<'a> Play<'a> {
         self.enemy.catch_up(self.own.state.tick());
         observer.turn_begins();
         let scripts = &mut ThreadScripts { scenario: &self.parts.scenario, observer };
-        if !O::TIMES_STAGES {
+        if O::ALLOWS_DELAYS {
+            return self.enemy.act_here(&self.own.state, scripts);
+        } else if !O::TIMES_STAGES {
             return self.enemy.act(&self.own.state, scripts);
         }
         self.enemy.react(&self.own.state, scripts)?;

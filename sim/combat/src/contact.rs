@@ -188,6 +188,16 @@ impl State {
         connects.then_some(StrikeId { move_id, start_tick: body.since_tick, index })
     }
 
+    /// For how many more ticks a fighter's move lets this strike pass through it.
+    #[inline]
+    pub(crate) fn ticks_invulnerable_to(&self, rules: &Rules, side: Side, strike: &Strike) -> u32 {
+        let body = self.body(side);
+        let Some(id) = body.current_move() else { return 0 };
+        let (evasion, elapsed) = (rules.move_of(side, id), body.elapsed_ticks(self.tick));
+        let is_safe = evasion.invulnerable.contains(elapsed) && evasion.stops(strike.tags);
+        if is_safe { evasion.invulnerable.end - elapsed } else { 0 }
+    }
+
     /// A number of ticks in which this live swing can cause no event, if no velocity changes.
     pub(crate) fn ticks_clear_of_swing(
         &self,
@@ -199,13 +209,9 @@ impl State {
         let (body, target) = (self.body(side), self.body(side.opponent()));
         let strike = &rules.move_of(side, move_id).strikes[usize::from(index)];
         if body.strikes_dodged & (1 << index) != 0
-            && let Some(id) = target.current_move()
+            && let ticks @ 1.. = self.ticks_invulnerable_to(rules, side.opponent(), strike)
         {
-            let (evasion, elapsed) =
-                (rules.move_of(side.opponent(), id), target.elapsed_ticks(self.tick));
-            if evasion.invulnerable.contains(elapsed) && evasion.stops(strike.tags) {
-                return evasion.invulnerable.end - elapsed;
-            }
+            return ticks;
         }
         let Delivery::Melee { reach_um, half_arc } = strike.delivery else { return 0 };
         // Bodies that never touch are moved by nothing but their velocities and the wall's rounding.

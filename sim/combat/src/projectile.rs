@@ -2,7 +2,7 @@
 
 use crate::volley::Projectile;
 use crate::{
-    Angle, Delivery, EventKind, Events, Hazard, Rules, Side, State, Strike, StrikeId, Vector,
+    Angle, Body, Delivery, EventKind, Events, Hazard, Rules, Side, State, Strike, StrikeId, Vector,
     limits,
 };
 
@@ -91,11 +91,24 @@ impl State {
         // Separation can displace a body too: by what both advanced, and once by an overlap at the wall.
         let jostle_um = i64::from(target_radius_um) + i64::from(rules.fighter(side).radius_um);
         let body_speeds = 4 * (widest(target.velocity) + widest(self.body(side).velocity)) + 8;
+        // Until they could touch, each moves by its own velocity at most, of which the wall may turn some.
+        let stride_um = |body: &Body| 3 * widest(body.velocity) / 2 + 8;
+        let apart_ticks = (widest(self.offset(side)) - jostle_um).max(0)
+            / (stride_um(target) + stride_um(self.body(side)));
         self.projectiles(side).iter().fold(u32::MAX, |clear, projectile| {
-            let reach_um = i64::from(projectile.radius_um + target_radius_um) + jostle_um;
-            let gap_um = (widest(target.position - projectile.position) - reach_um).max(0);
-            let ticks = gap_um / (widest(projectile.velocity) + body_speeds);
-            let ticks = (ticks as u32).max(projectile.armed_tick.saturating_sub(self.tick));
+            let reach_um = i64::from(projectile.radius_um + target_radius_um);
+            let gap_um = widest(target.position - projectile.position) - reach_um;
+            let ticks_to_close =
+                |gap_um: i64, speed| gap_um.max(0) / (widest(projectile.velocity) + speed);
+            let mut ticks = ticks_to_close(gap_um, stride_um(target));
+            if ticks > apart_ticks {
+                ticks = apart_ticks.max(ticks_to_close(gap_um - jostle_um, body_speeds));
+            }
+            let mut ticks = (ticks as u32).max(projectile.armed_tick.saturating_sub(self.tick));
+            if projectile.was_dodged {
+                let strike = rules.strike_of(side, projectile.strike);
+                ticks = ticks.max(self.ticks_invulnerable_to(rules, side.opponent(), strike));
+            }
             let ticks = if projectile.homing_per_tick > 0 { 0 } else { ticks };
             clear.min(ticks).min(projectile.last_tick - self.tick)
         })

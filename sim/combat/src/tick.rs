@@ -164,7 +164,7 @@ impl State {
     }
 
     /// Replaces whatever the fighter is doing, and leaves it still.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn begin(
         &mut self,
         rules: &Rules,
@@ -300,11 +300,16 @@ impl State {
         }
         let body = self.body(side);
         if (body.health_milli == 0) | (body.free_tick == self.tick) {
-            self.end_activity(rules, side, events);
+            match side {
+                Side::Player => self.end_activity::<0>(rules, events),
+                Side::Enemy => self.end_activity::<1>(rules, events),
+            }
         }
     }
 
-    fn end_activity(&mut self, rules: &Rules, side: Side, events: &mut Events) {
+    #[inline(never)]
+    fn end_activity<const SIDE: usize>(&mut self, rules: &Rules, events: &mut Events) {
+        let side = Side::BOTH[SIDE];
         let body = self.body(side);
         if body.health_milli == 0 && body.activity != Activity::Dead {
             cold_path();

@@ -15,7 +15,7 @@ use crate::script::{Hook, Reply, ScriptError, Scripts};
 impl Enemy<'_> {
     /// Delivers the interrupts that are due. [`act`](Self::act) begins with this, so only a caller
     /// that times the two apart needs it.
-    #[inline]
+    #[inline(always)]
     pub fn react(&mut self, state: &State, scripts: &mut dyn Scripts) -> Result<(), ScriptError> {
         if self.mind.watch.due_tick() <= state.tick() {
             cold_path();
@@ -44,7 +44,7 @@ impl Enemy<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn look_at_regions(&mut self, state: &State) {
         let (behaviour, watch) = (self.mind.behaviour, &mut self.mind.watch);
         watch.look_tick = state.tick() + behaviour.watch_ticks.max(1);

@@ -240,6 +240,17 @@ impl<'a> Enemy<'a> {
     /// Decides what to do on the state's next tick. Call it at most once a tick.
     #[inline]
     pub fn act(&mut self, state: &State, scripts: &mut dyn Scripts) -> Result<Turn, ScriptError> {
+        self.act_here(state, scripts)
+    }
+
+    /// The same with no call. No part of the stable API.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn act_here(
+        &mut self,
+        state: &State,
+        scripts: &mut dyn Scripts,
+    ) -> Result<Turn, ScriptError> {
         self.records.clear();
         self.notebook.clear();
         if state.tick() < self.wake_tick {
@@ -260,7 +271,7 @@ impl<'a> Enemy<'a> {
 
     /// Updates the top goal. Steps that only arrange others take no time, so it goes on through
     /// them to a goal that does. Returns the policy to ask, if that goal needs one.
-    #[inline]
+    #[inline(always)]
     fn update_top_goal(
         &mut self,
         state: &State,
@@ -368,7 +379,7 @@ impl<'a> Enemy<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn end_turn(&mut self, state: &State) -> Command {
         let timers =
             self.stack.deadline_tick().min(self.inbox.due_tick()).min(self.mind.watch.due_tick());

@@ -11,7 +11,7 @@ use crate::behaviour::Goal;
 
 impl Enemy<'_> {
     /// Sees to the phase between acts, and refills an empty stack. False if it is too soon for that.
-    #[inline]
+    #[inline(always)]
     pub(super) fn prepare_root(&mut self, state: &State) -> bool {
         // Of all goals only a script can stay at the bottom for good, running one act after another.
         let is_between_acts = match self.stack.frames() {

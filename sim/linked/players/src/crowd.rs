@@ -3,6 +3,7 @@
 use sparring_combat::Angle;
 
 use crate::estimate::{Bounded, chance_of_any};
+use crate::pair::Pair;
 use crate::space::{Point, degrees_off};
 
 #[derive(Clone, Debug, Default)]
@@ -18,8 +19,8 @@ pub(crate) struct Crowd {
 
 impl Crowd {
     /// The chance that one of them hits a player who cannot answer for this long, counting its reaction.
-    pub fn chance_of_a_hit(&self, seconds: f64) -> f64 {
-        chance_of_any(self.attack_rate * (seconds - self.windup).at_least(0.0))
+    pub fn chance_of_a_hit(&self, seconds: Pair) -> Pair {
+        chance_of_any((seconds - self.windup).at_least(0.0) * self.attack_rate)
     }
 
     /// How many of them a swing at the target should also hit.

@@ -1,23 +1,49 @@
 //! Running estimates. Each starts from a guess, which counts for less as evidence comes in.
 
-use crate::pair::Pair;
+use std::ops::{Add, Div, Mul, Sub};
+
+use crate::pair::{Pair, pair_of};
 
 /// `max` and `min` for numbers that are never NaN. The standard ones allow for NaN, which took a
 /// fifth of a decision's time.
-pub(crate) trait Bounded {
-    fn at_least(self, least: f64) -> f64;
-    fn at_most(self, most: f64) -> f64;
+pub(crate) trait Bounded:
+    Copy
+    + From<f64>
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Add<f64, Output = Self>
+    + Sub<f64, Output = Self>
+    + Mul<f64, Output = Self>
+{
+    fn at_least(self, least: impl Into<Self>) -> Self;
+    fn at_most(self, most: impl Into<Self>) -> Self;
 }
 
 impl Bounded for f64 {
     #[inline(always)]
-    fn at_least(self, least: f64) -> f64 {
+    fn at_least(self, least: impl Into<Self>) -> Self {
+        let least = least.into();
         if self > least { self } else { least }
     }
 
     #[inline(always)]
-    fn at_most(self, most: f64) -> f64 {
+    fn at_most(self, most: impl Into<Self>) -> Self {
+        let most = most.into();
         if self < most { self } else { most }
+    }
+}
+
+impl Bounded for Pair {
+    #[inline(always)]
+    fn at_least(self, least: impl Into<Self>) -> Self {
+        self.fast_max(least.into())
+    }
+
+    #[inline(always)]
+    fn at_most(self, most: impl Into<Self>) -> Self {
+        self.fast_min(most.into())
     }
 }
 
@@ -83,29 +109,30 @@ impl Ratio {
 
     /// The same for two shares, but each guess gives way quickly once the evidence is plainly against it.
     #[inline(always)]
-    pub fn or_hunches([first, second]: [Self; 2], guesses: Pair, weights: Pair) -> Pair {
-        let (above, below) = (Pair([first.above, second.above]), Pair([first.below, second.below]));
+    pub fn or_hunches(both: [Self; 2], guesses: Pair, weight: f64) -> Pair {
+        let (above, below) = (pair_of(both, |it| it.above), pair_of(both, |it| it.below));
         let surplus = above - guesses * below;
         // The weight is divided by 1 + z⁴/16, where z is the standard score for draws with the
         // variance of a fair coin. Multiplying all else by that instead spares two divisions.
         let draws_squared = (below + 1.0) * (below + 1.0);
         let evidence = draws_squared + (surplus * surplus) * (surplus * surplus);
-        let weights = weights * draws_squared;
+        let weights = draws_squared * weight;
         (above * evidence + guesses * weights) / (below * evidence + weights)
     }
 }
 
 /// The chance that a standard normal draw is under `z`, to within 0.02. It needs no library call.
 #[inline]
-pub(crate) fn chance_under(z: f64) -> f64 {
-    let x = (z * (1.0 / 5.0) + 0.5).clamp(0.0, 1.0);
-    x * x * x * (10.0 + x * (6.0 * x - 15.0))
+pub(crate) fn chance_under<T: Bounded>(z: T) -> T {
+    let x = (z * (1.0 / 5.0) + 0.5).at_least(0.0).at_most(1.0);
+    x * x * x * (x * (x * 6.0 - 15.0) + 10.0)
 }
 
 /// The chance of at least one event when this many are expected: close to 1 − e^−x.
 #[inline]
-pub(crate) fn chance_of_any(expected: f64) -> f64 {
-    1.0 - 1.0 / (1.0 + expected * (1.0 + 0.6 * expected))
+pub(crate) fn chance_of_any<T: Bounded>(expected: T) -> T {
+    let one = T::from(1.0);
+    one - one / (expected * (expected * 0.6 + 1.0) + 1.0)
 }
 
 #[cfg(test)]

@@ -166,9 +166,9 @@ impl<'a> Me<'a> {
 
     /// Its stamina at a later time, if it rests.
     #[inline]
-    pub fn stamina_at(&self, time: f64) -> f64 {
+    pub fn stamina_at<T: Bounded>(&self, time: T) -> T {
         let (kit, rest) =
             (&self.character.kit, (time - self.now.at_least(self.rested_at)).at_least(0.0));
-        (self.stamina + rest / kit.seconds_per_stamina).at_most(kit.stamina)
+        (rest / T::from(kit.seconds_per_stamina) + self.stamina).at_most(kit.stamina)
     }
 }

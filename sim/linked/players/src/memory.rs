@@ -265,6 +265,12 @@ impl Memory {
         })
     }
 
+    /// Where the first band ends.
+    #[inline]
+    pub(crate) fn near_edge(kit: &Kit) -> f64 {
+        BAND_EDGES[0] * kit.contact
+    }
+
     #[inline]
     pub(crate) fn band_at(kit: &Kit, distance: f64) -> usize {
         BAND_EDGES.iter().filter(|&&edge| distance > edge * kit.contact).count()

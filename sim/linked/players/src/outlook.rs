@@ -5,10 +5,9 @@ use std::hint::cold_path;
 use sparring_combat::Angle;
 
 use crate::estimate::{Bounded, Ratio, chance_of_any, chance_under};
-use crate::gear::Deed;
 use crate::kit::Kit;
-use crate::memory::Lore;
-use crate::pair::Pair;
+use crate::memory::{Band, Lore};
+use crate::pair::{Pair, pair_of};
 use crate::picture::{AFTERMATH, Doing, Picture};
 use crate::space::Pose;
 use crate::threat::Zone;
@@ -38,19 +37,19 @@ struct Chain {
     windup: f64,
 }
 
-/// The danger at one distance.
-pub(crate) struct Danger<'a> {
+/// The danger to each of two moves that the player might make.
+pub(crate) struct Dangers<'a> {
     outlook: &'a Outlook<'a>,
     /// The time from which attacks could be cued and not be seen before the player commits.
-    unseen_from: f64,
-    rate: f64,
+    unseen_from: Pair,
+    rate: Pair,
     /// When the player commits, and the rate from then on, since the enemy may react to that.
-    start_at: f64,
-    provoked_rate: f64,
-    pub windup: f64,
-    blur: f64,
-    per_four_blurs: f64,
-    pub harm: f64,
+    start_at: Pair,
+    provoked_rate: Pair,
+    pub windup: Pair,
+    blur: Pair,
+    per_four_blurs: Pair,
+    pub harm: Pair,
 }
 
 impl<'a> Outlook<'a> {
@@ -92,39 +91,49 @@ impl<'a> Outlook<'a> {
         }
     }
 
-    /// The band that a move is made in. An enemy that is free will come closer meanwhile.
-    #[inline]
-    pub fn band(&self, kit: &Kit, distance: f64, start_at: f64, deed: &Deed) -> usize {
-        let free_time = (start_at + deed.exposure - self.free_at.at_least(start_at)).at_least(0.0);
-        Memory::band_at(kit, distance - 0.5 * kit.walk_speed * free_time)
-    }
-
-    /// The danger to a player in this band who commits to something at this time.
-    #[inline]
-    pub fn danger(&self, band: usize, start_at: f64) -> Danger<'_> {
-        let known = &self.memory.bands[band];
+    /// The danger to a player at this distance who commits to something at this time, and is exposed
+    /// for so long.
+    #[inline(always)]
+    pub fn dangers(
+        &self,
+        kit: &Kit,
+        distance: Pair,
+        start_at: Pair,
+        exposure: Pair,
+    ) -> Dangers<'_> {
+        // An enemy that is free will come closer meanwhile.
+        let free_time = (start_at + exposure - start_at.at_least(self.free_at)).at_least(0.0);
+        let distance = distance - free_time * (0.5 * kit.walk_speed);
         let unseen_from = start_at - self.reaction;
-        let (rate, provoked_rate) = match band {
-            0 if unseen_from < self.free_at + AFTERMATH / 2.0 => {
-                (self.rate_afterwards, self.provoked_rate)
-            }
-            0 => (self.near_rate, self.provoked_rate),
-            _ => {
-                cold_path();
-                [self.memory.attack_rate(band); 2].into()
-            }
-        };
-        Danger {
+        let is_just_after = unseen_from.simd_lt(Pair::splat(self.free_at + AFTERMATH / 2.0));
+        let near = &self.memory.bands[0];
+        let mut dangers = Dangers {
             outlook: self,
             unseen_from,
-            rate,
+            rate: is_just_after.select(self.rate_afterwards.into(), self.near_rate.into()),
             start_at,
-            provoked_rate,
-            windup: known.windup(),
-            blur: known.blur,
-            per_four_blurs: known.per_four_blurs,
-            harm: known.harm.mean,
+            provoked_rate: self.provoked_rate.into(),
+            windup: near.windup().into(),
+            blur: near.blur.into(),
+            per_four_blurs: near.per_four_blurs.into(),
+            harm: near.harm.mean.into(),
+        };
+        let is_far = distance.simd_gt(Pair::splat(Memory::near_edge(kit)));
+        if is_far.any() {
+            cold_path();
+            let places = distance.to_array().map(|it| Memory::band_at(kit, it));
+            let (bands, rate) = (
+                places.map(|it| &self.memory.bands[it]),
+                pair_of(places, |it| self.memory.attack_rate(it)),
+            );
+            dangers.rate = is_far.select(rate, dangers.rate);
+            dangers.provoked_rate = is_far.select(rate, dangers.provoked_rate);
+            (dangers.windup, dangers.harm) =
+                (pair_of(bands, Band::windup), pair_of(bands, |it| it.harm.mean));
+            (dangers.blur, dangers.per_four_blurs) =
+                (pair_of(bands, |it| it.blur), pair_of(bands, |it| it.per_four_blurs));
         }
+        dangers
     }
 }
 
@@ -140,35 +149,40 @@ impl Chain {
     }
 }
 
-impl Danger<'_> {
+impl Dangers<'_> {
     /// How much sooner than usual the enemy's quicker attacks land.
     #[inline]
-    pub fn margin(&self) -> f64 {
-        self.blur / 2.0
+    pub fn margin(&self) -> Pair {
+        self.blur * 0.5
     }
 
     /// The seconds in which a cue would be late enough and land soon enough, blurred since windups vary.
     #[inline(always)]
-    fn seconds_between(&self, from: f64, times: Pair) -> Pair {
-        let spare = times - self.windup - from.at_least(self.outlook.free_at);
-        let blurred = (spare + self.blur).at_least(0.0).at_most(2.0 * self.blur);
+    fn seconds_between(&self, from: Pair, time: Pair) -> Pair {
+        let spare = time - self.windup - from.at_least(self.outlook.free_at);
+        let blurred = (spare + self.blur).at_least(0.0).at_most(self.blur + self.blur);
         blurred * blurred * self.per_four_blurs + (spare - self.blur).at_least(0.0)
     }
 
     /// The chance that an attack which is not seen in time lands before each of these times.
     #[inline(always)]
-    pub fn chances_before(&self, times: Pair) -> Pair {
-        let unseen = self.seconds_between(self.unseen_from, times);
-        let provoking = self.seconds_between(self.start_at, times);
-        let expected = (unseen - provoking) * self.rate + provoking * self.provoked_rate;
-        let unprompted = expected.map(chance_of_any);
-        let Some(chain) = &self.outlook.chain else { return unprompted };
+    pub fn chances_before(&self, [first, second]: [Pair; 2]) -> [Pair; 2] {
+        let unprompted = |time| {
+            let unseen = self.seconds_between(self.unseen_from, time);
+            let provoking = self.seconds_between(self.start_at, time);
+            chance_of_any((unseen - provoking) * self.rate + provoking * self.provoked_rate)
+        };
+        let chances = [unprompted(first), unprompted(second)];
+        let Some(chain) = &self.outlook.chain else { return chances };
         let cued_by =
-            |time: f64| chain.chance * chance_under((time - chain.cue_at) * chain.per_spread);
+            |time: Pair| chance_under((time - chain.cue_at) * chain.per_spread) * chain.chance;
         let ruled_out = cued_by(self.unseen_from);
-        let chained = ((times - chain.windup).map(cued_by) - ruled_out).at_least(0.0);
-        let chained = chained / (1.0 - ruled_out);
-        chained + chained.map(|it| 1.0 - it) * unprompted
+        let with_chain = |time: Pair, unprompted: Pair| {
+            let chained =
+                (cued_by(time - chain.windup) - ruled_out).at_least(0.0) / (1.0 - ruled_out);
+            chained + (1.0 - chained) * unprompted
+        };
+        [with_chain(first, chances[0]), with_chain(second, chances[1])]
     }
 }
 

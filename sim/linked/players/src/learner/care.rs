@@ -65,9 +65,12 @@ impl Learner {
 
         let deed = &remedy.deed;
         let outlook = Outlook::new(now, it.picture, it.character, it.memory);
-        let danger = outlook.danger(outlook.band(kit, it.distance, now, deed), now);
+        let dangers = outlook.dangers(kit, it.distance.into(), now.into(), deed.exposure.into());
+        let start = (now.into(), it.me.stamina_at(now).into());
         let [chance_of_a_hit, in_windup] =
-            prospects.chances_of_a_hit(it, &danger, deed, (now, it.me.stamina_at(now)));
+            prospects.chances_of_a_hit(it, &dangers, [deed; 2], start);
+        let [chance_of_a_hit, in_windup, harm] =
+            [chance_of_a_hit, in_windup, dangers.harm].map(|both| both.to_array()[0]);
         let experience =
             it.memory.deeds[deed.id.index()].punishments.or_guess(USUAL_PUNISHMENT, 2.0);
         let chance = if it.is_threatened(it.me.place, now, now + deed.exposure) {
@@ -76,7 +79,7 @@ impl Learner {
             (chance_of_a_hit * experience).at_most(1.0)
         };
         let spoiled = (in_windup * experience).at_most(chance);
-        let is_worth_it = benefit * (1.0 - spoiled) > chance * danger.harm * prospects.fear;
+        let is_worth_it = benefit * (1.0 - spoiled) > chance * harm * prospects.fear;
         let is_heal = remedy.heal > 0.0;
         let is_out_of_patience = is_heal && {
             let is_patient = it.luck().of(Purpose::Patience).is_under(traits.healing_sense);

@@ -101,8 +101,9 @@ impl Learner {
         if let Some(choice) = self.resolve.take().and_then(|resolve| resolve.carry_out(it)) {
             return Some(choice);
         }
-        let Opportunity { start_at, gap, goes_round, wager, .. } =
-            Scales::new(it, &self.inflicted_until).best()?;
+        let mut best = None;
+        Scales::new(it, &self.inflicted_until).find_best(&mut best);
+        let &Opportunity { start_at, gap, goes_round, wager, .. } = best.as_ref()?;
         let weapon = &it.character.kit.weapons[wager.attack?.0];
         let intent = Intent::Prepare(wager.id);
         if start_at <= now + 1e-6 {

@@ -7,8 +7,8 @@ use crate::Luck;
 use crate::estimate::Bounded;
 use crate::gear::{Boon, Deed};
 use crate::luck::Purpose;
-use crate::outlook::{Danger, exposure_at, turns_slowly};
-use crate::pair::Pair;
+use crate::outlook::{Dangers, exposure_at, turns_slowly};
+use crate::pair::{Pair, pair_of};
 use crate::picture::USUAL_BREAK;
 
 /// Greed makes an opening seem this much longer: the one swing too many.
@@ -77,35 +77,30 @@ impl Prospects {
         (gain - self.taken_rate * boon.more_taken) * boon.duration.at_most(30.0) - boon.damage
     }
 
-    /// The chance of being hit during a move that starts at this time with this stamina, or before
-    /// stamina is back. And that of its target hitting it in the move's windup.
+    /// For each of two moves that start at this time with this stamina: the chance of being hit during
+    /// it or before stamina is back, and that of the target hitting the player in its windup.
     #[inline(always)]
     pub fn chances_of_a_hit(
         &self,
         it: &Situation<'_>,
-        danger: &Danger<'_>,
-        deed: &Deed,
-        (start_at, stamina): (f64, f64),
-    ) -> [f64; 2] {
-        let kit = &it.character.kit;
-        let shortfall = it.character.stamina_reserve + deed.stamina - stamina;
-        let winded = if shortfall > 0.0 && deed.stamina > 0.0 {
-            kit.stamina_delay + shortfall * kit.seconds_per_stamina
-        } else {
-            0.0
-        };
-        let exposure = deed.exposure.at_least(winded);
-        let times = Pair([exposure, deed.windup]) + start_at;
-        let Pair([own, in_windup]) = danger.chances_before(times) * self.exposure;
-        let whole = if exposure == 0.0 {
-            0.0
-        } else if it.picture.crowd.offsets.is_empty() {
-            own
-        } else {
+        dangers: &Dangers<'_>,
+        deeds: [&Deed; 2],
+        (start_at, stamina): (Pair, Pair),
+    ) -> [Pair; 2] {
+        let (kit, cost) = (&it.character.kit, pair_of(deeds, |it| it.stamina));
+        let shortfall = cost + it.character.stamina_reserve - stamina;
+        let is_winded = shortfall.at_most(cost).simd_gt(Pair::ZERO);
+        let winded = is_winded & (shortfall * kit.seconds_per_stamina + kit.stamina_delay);
+        let exposure = pair_of(deeds, |it| it.exposure).at_least(winded);
+        let times = [start_at + exposure, start_at + pair_of(deeds, |it| it.windup)];
+        let [own, in_windup] = dangers.chances_before(times);
+        let mut whole = own * self.exposure;
+        if !it.picture.crowd.offsets.is_empty() {
             cold_path();
-            own + (1.0 - own) * it.picture.crowd.chance_of_a_hit(exposure + it.character.reaction)
-        };
-        [whole, in_windup]
+            whole +=
+                (1.0 - whole) * it.picture.crowd.chance_of_a_hit(exposure + it.character.reaction);
+        }
+        [exposure.simd_gt(Pair::ZERO) & whole, in_windup * self.exposure]
     }
 }
 

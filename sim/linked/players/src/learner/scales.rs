@@ -14,7 +14,7 @@ use crate::estimate::{Bounded, Ratio};
 use crate::gear::{Boon, Weapon};
 use crate::memory::Target;
 use crate::outlook::Outlook;
-use crate::pair::Pair;
+use crate::pair::{Pair, pair_of};
 use crate::picture::Doing;
 use crate::sight::Reel;
 
@@ -43,6 +43,16 @@ pub(super) struct Opportunity {
     /// Whether the player must first get to the enemy's back.
     pub goes_round: bool,
     pub wager: Wager,
+}
+
+/// An attack, and how the player would get to make it.
+struct Attempt<'a> {
+    /// The weapon's place in the kit.
+    place: usize,
+    weapon: &'a Weapon,
+    start_at: f64,
+    gap: f64,
+    goes_round: bool,
 }
 
 /// What holds for every attack that is weighed in one thought.
@@ -104,18 +114,36 @@ impl<'a> Scales<'a> {
         }
     }
 
-    /// The attack with the highest score, if any is worth its risk.
+    /// Finds the attack with the highest score, if any is worth its risk.
     #[inline(always)]
-    pub fn best(&self) -> Option<Opportunity> {
-        let mut best = None;
+    pub fn find_best(&self, best: &mut Option<Opportunity>) {
+        let mut waiting = None;
         for (place, weapon) in self.it.character.kit.weapons.iter().enumerate() {
-            if (!weapon.is_riposte || self.it.sees_an_opening())
-                && (!weapon.is_poor || self.idle >= LAST_RESORT)
-            {
-                self.weigh(place, weapon, &mut best);
+            let Some(next) = self.consider(place, weapon) else { continue };
+            match waiting.take() {
+                Some(first) => self.weigh([&first, &next], best),
+                None => waiting = Some(next),
             }
         }
-        best
+        if let Some(last) = waiting {
+            self.weigh([&last; 2], best);
+        }
+    }
+
+    /// How the player would go about an attack, unless it is out of the question.
+    #[inline(always)]
+    fn consider(&self, place: usize, weapon: &'a Weapon) -> Option<Attempt<'a>> {
+        let it = self.it;
+        if (weapon.is_riposte && !it.sees_an_opening())
+            || (weapon.is_poor && self.idle < LAST_RESORT)
+        {
+            return None;
+        }
+        let gap = it.gap(weapon, self.receding);
+        let (start_at, goes_round) = self.approach(weapon, gap)?;
+        let is_out = (self.has_cares && self.rules_out(weapon, gap, start_at))
+            || (weapon.is_riposte && start_at > self.outlook.free_at - self.prospects.wishfulness);
+        (!is_out).then_some(Attempt { place, weapon, start_at, gap, goes_round })
     }
 
     /// When the attack could start, how much nearer the player must get, and whether it must go round.
@@ -161,7 +189,7 @@ impl<'a> Scales<'a> {
 
     /// Whether a strike or a hazard is in the attack's way, or it would find the enemy safe on the floor.
     #[cold]
-    fn rules_out(&self, weapon: &Weapon, gap: f64, start_at: f64, lands_at: f64) -> bool {
+    fn rules_out(&self, weapon: &Weapon, gap: f64, start_at: f64) -> bool {
         let (it, until) = (self.it, start_at + weapon.deed.exposure);
         let is_threatened = || {
             let room = it.distance - it.character.kit.contact;
@@ -169,6 +197,8 @@ impl<'a> Scales<'a> {
                 it.me.place + it.toward() * (gap.at_least(0.0) + weapon.lunge).at_most(room);
             it.is_threatened(place, it.me.now, until) || it.is_bad_ground(place)
         };
+        let flight = it.distance.at_most(weapon.wanted_range) * weapon.flight_per_metre;
+        let lands_at = start_at + weapon.deed.windup + weapon.fuse + flight;
         let is_floored = matches!(it.picture.doing, Doing::Reeling { manner: Reel::Floored, .. });
         (!it.picture.is_calm() && is_threatened())
             || it.picture.coming_hazard.is_some_and(|(zone, at)| {
@@ -177,106 +207,115 @@ impl<'a> Scales<'a> {
             || (is_floored && it.memory.is_safe_on_the_floor && lands_at < self.outlook.free_at)
     }
 
-    /// Makes this attack the best, if it is. Not inlined, or the compiler does the sums for every rule
-    /// before it knows which apply.
+    /// Makes either attack the best, if it is. Two take little longer than one, since each sum has
+    /// to wait for the last.
     #[inline(never)]
-    fn weigh(&self, place: usize, weapon: &Weapon, best: &mut Option<Opportunity>) {
+    fn weigh(&self, both: [&Attempt<'_>; 2], best: &mut Option<Opportunity>) {
         let Self { it, prospects, outlook, .. } = self;
-        let (kit, deed) = (&it.character.kit, &weapon.deed);
-        let gap = it.gap(weapon, self.receding);
-        let Some((start_at, goes_round)) = self.approach(weapon, gap) else { return };
-        let distance = it.distance.at_most(weapon.wanted_range);
-        let lands_at = start_at + deed.windup + weapon.fuse + distance * weapon.flight_per_metre;
-        if (self.has_cares && self.rules_out(weapon, gap, start_at, lands_at))
-            || (weapon.is_riposte && start_at > outlook.free_at - prospects.wishfulness)
-        {
-            return;
-        }
-        let (extras, [bonus, poise_bonus]) = self.extras(weapon, start_at);
+        let (kit, memory) = (&it.character.kit, &*it.memory);
+        let weapons = [both[0].weapon, both[1].weapon];
+        let deeds = [&weapons[0].deed, &weapons[1].deed];
+        let records = [&memory.deeds[deeds[0].id.index()], &memory.deeds[deeds[1].id.index()]];
+        let of = |number: fn(&Weapon) -> f64| pair_of(weapons, number);
+        let extras = if weapons[0].is_plain & weapons[1].is_plain & self.is_plain {
+            Extras::NONE
+        } else {
+            self.extras(both)
+        };
 
+        let (start_at, free_at) = (pair_of(both, |it| it.start_at), Pair::splat(outlook.free_at));
+        let distance = of(|it| it.wanted_range).at_most(it.distance);
+        let lands_at = start_at
+            + of(|it| it.deed.windup)
+            + of(|it| it.fuse)
+            + distance * of(|it| it.flight_per_metre);
         let stamina = it.me.stamina_at(start_at);
-        let danger = outlook.danger(outlook.band(kit, distance, start_at, deed), start_at);
+        let dangers = outlook.dangers(kit, distance, start_at, of(|it| it.deed.exposure));
         let [chance_of_a_hit, in_windup] =
-            prospects.chances_of_a_hit(it, &danger, deed, (start_at, stamina));
+            prospects.chances_of_a_hit(it, &dangers, deeds, (start_at, stamina));
         let interrupted = in_windup.at_most(chance_of_a_hit);
 
-        let record = &it.memory.deeds[deed.id.index()];
-        let target = match lands_at - outlook.free_at.at_least(start_at) {
+        let warnings = (lands_at - free_at.at_least(start_at)).to_array();
+        let targets = [0, 1].map(|half| match warnings[half] {
             ..0.1 => Target::Open,
-            _ if it.enemy.is_blocking && weapon.is_blockable => Target::Blocking,
+            _ if it.enemy.is_blocking && weapons[half].is_blockable => Target::Blocking,
             ..0.4 => Target::Hurried,
             _ => Target::Ready,
-        };
-        let Pair([usual_yield, own_yield]) = Ratio::or_hunches(
-            [it.memory.yields[target as usize], record.yields],
-            Pair([USUAL_YIELDS[target as usize], 1.0]),
-            Pair([36.0, 240.0]),
-        );
-        let usual_share = weapon.aim * usual_yield;
-        let share = usual_share * own_yield;
+        });
+        let usual_yield = pair_of(targets, |it| USUAL_YIELDS[it as usize]);
+        let usual_share = of(|it| it.aim)
+            * Ratio::or_hunches(targets.map(|it| memory.yields[it as usize]), usual_yield, 36.0);
+        let share = usual_share * Ratio::or_hunches(records.map(|it| it.yields), Pair::ONE, 240.0);
         let usual_staggers =
-            (self.staggers_per_poise * weapon.poise_damage * poise_bonus).at_most(1.0);
-        let Pair([staggers, punishments]) = Ratio::or_hunches(
-            [record.staggers, record.punishments],
-            Pair([usual_staggers, 1.0]),
-            Pair([30.0, 100.0]),
-        );
-        let staggers = if self.is_reeling && lands_at < outlook.free_at {
-            f64::from(u8::from(!it.memory.keeps_its_stun))
-        } else if lands_at < self.steady_until {
-            0.0
-        } else {
-            (staggers * share).at_most(1.0)
-        };
-        let stagger = record.stagger.or_guess(weapon.hitstun, 0.5);
-        let is_of_use = !(weapon.floors && it.memory.is_safe_on_the_floor);
-        let time_won = if is_of_use { staggers } else { 0.0 }
-            * (lands_at + stagger - outlook.free_at.at_least(start_at + deed.again)).at_least(0.0);
+            (of(|it| it.poise_damage) * self.staggers_per_poise * extras.poise_bonus).at_most(1.0);
+        let fresh = Ratio::or_hunches(records.map(|it| it.staggers), usual_staggers, 30.0);
+        let mut staggers =
+            lands_at.simd_ge(Pair::splat(self.steady_until)) & (fresh * share).at_most(1.0);
+        if self.is_reeling {
+            let renews = f64::from(u8::from(!memory.keeps_its_stun));
+            staggers = lands_at.simd_lt(free_at).select(renews.into(), staggers);
+        }
+        let stagger =
+            pair_of([0, 1], |half| records[half].stagger.or_guess(weapons[half].hitstun, 0.5));
+        let again = of(|it| it.deed.again);
+        let mut time_won =
+            staggers * (lands_at + stagger - free_at.at_least(start_at + again)).at_least(0.0);
+        if memory.is_safe_on_the_floor {
+            time_won *= of(|it| f64::from(u8::from(!it.floors)));
+        }
         // An enemy that it staggers lands nothing after that.
         let chance_of_a_hit = chance_of_a_hit - staggers * (chance_of_a_hit - interrupted);
         // A blow that is blocked may still weigh on a stance.
-        let strain = extras.strain * poise_bonus * share.at_least(weapon.aim / 2.0);
-        let damage = (share * (weapon.damage * bonus + extras.lingering)
+        let strain = extras.strain * extras.poise_bonus * share.at_least(of(|it| it.aim) * 0.5);
+        let damage = (share * (of(|it| it.damage) * extras.bonus + extras.lingering)
             + strain
-            + STAGGER_USE * time_won * kit.staple.pace)
+            + time_won * STAGGER_USE * kit.staple.pace)
             * (1.0 - interrupted)
             + share * extras.swept;
-        let has_opening = start_at - it.character.reaction < outlook.free_at;
-        let zeal = self.zeal * if has_opening { 1.0 } else { it.character.boldness };
-        let risk = chance_of_a_hit * punishments * (danger.harm + prospects.dread) * prospects.fear;
-        let progress = damage - self.least_rate * deed.cycle;
-        let worth = prospects.exchange_rate * zeal * progress + extras.side_effect - risk;
-        if worth <= 0.0 {
+        let has_opening = (start_at - it.character.reaction).simd_lt(free_at);
+        let zeal = has_opening.select(Pair::ONE, it.character.boldness.into()) * self.zeal;
+        let punishments = Ratio::or_hunches(records.map(|it| it.punishments), Pair::ONE, 100.0);
+        let risk =
+            chance_of_a_hit * punishments * (dangers.harm + prospects.dread) * prospects.fear;
+        let (cycle, exchange_rate) = (of(|it| it.deed.cycle), zeal * prospects.exchange_rate);
+        let worth = exchange_rate * (damage - cycle * self.least_rate) + extras.side_effect - risk;
+        if worth.simd_le(Pair::ZERO).all() {
             return;
         }
 
         // Of two attacks that are both worth making, prefer the one that leaves room for more.
         let staple = &kit.staple;
-        let safe_until = outlook.free_at.at_least(lands_at + staggers * stagger) + danger.windup
-            - danger.margin();
-        let by_time = (safe_until - start_at - deed.again - staple.exposure) / staple.again + 1.0;
-        let by_stamina = (stamina - deed.stamina) / staple.stamina.at_least(1e-3);
-        let more = f64::from(by_time.at_most(by_stamina).at_most(4.0) as u32);
-        let later = FOLLOW_ON * more * staple.damage
-            - prospects.dealt_rate * (start_at - it.me.now + TIME_WEIGHT * deed.cycle);
+        let safe_until =
+            free_at.at_least(lands_at + staggers * stagger) + dangers.windup - dangers.margin();
+        let by_time = (safe_until - start_at - again - staple.exposure) / staple.again + 1.0;
+        let by_stamina = (stamina - of(|it| it.deed.stamina)) / staple.stamina.at_least(1e-3);
+        let more =
+            pair_of(by_time.at_most(by_stamina).at_most(4.0).to_array(), |it| f64::from(it as u32));
+        let later = more * FOLLOW_ON * staple.damage
+            - (start_at - it.me.now + cycle * TIME_WEIGHT) * prospects.dealt_rate;
         // Without it, a hair's difference in memory would decide every choice between two near equals.
-        let whim = 1.0 + it.character.misjudgement * prospects.whims.nth(place as u64).normal();
-        let score = worth * whim - LOST_OPENING * risk + prospects.exchange_rate * zeal * later;
-        if best.as_ref().is_none_or(|best| score > best.score) {
-            let attack = Some((place, target, usual_share));
-            let wager = Wager { id: deed.id, chance_of_a_hit, attack };
-            *best = Some(Opportunity { score, start_at, gap, goes_round, wager });
+        let whim = pair_of(both, |it| prospects.whims.nth(it.place as u64).normal())
+            * it.character.misjudgement
+            + 1.0;
+        let score = worth * whim - risk * LOST_OPENING + exchange_rate * later;
+        let scores = worth.simd_gt(Pair::ZERO).select(score, f64::NEG_INFINITY.into()).to_array();
+        let half = usize::from(scores[1] > scores[0]);
+        if best.as_ref().is_none_or(|best| scores[half] > best.score) {
+            let &Attempt { place, weapon, start_at, gap, goes_round } = both[half];
+            let attack = Some((place, targets[half], usual_share.to_array()[half]));
+            let wager = Wager {
+                id: weapon.deed.id,
+                chance_of_a_hit: chance_of_a_hit.to_array()[half],
+                attack,
+            };
+            *best = Some(Opportunity { score: scores[half], start_at, gap, goes_round, wager });
         }
     }
 
-    #[inline(always)]
-    fn extras(&self, weapon: &Weapon, start_at: f64) -> (Extras, [f64; 2]) {
+    #[cold]
+    fn extras(&self, both: [&Attempt<'_>; 2]) -> Extras {
         let Self { it, prospects, .. } = self;
-        let mut extras = Extras::default();
-        if weapon.is_plain & self.is_plain {
-            return (extras, [1.0; 2]);
-        }
-        cold_path();
+        let weapons = both.map(|it| it.weapon);
         let lingering = |boon: Boon| {
             let until = self.inflicted_until[usize::from(boon.status.0)];
             let left = (until - it.me.now).at_least(0.0);
@@ -285,32 +324,50 @@ impl<'a> Scales<'a> {
             (boon.damage + softening * boon.duration.at_most(30.0))
                 * (1.0 - left / boon.duration).at_least(0.0)
         };
-        extras.lingering =
-            weapon.inflicts.map_or(0.0, lingering) + weapon.builds_up.map_or(0.0, lingering);
-        if !it.sees_a_broken_stance() {
-            extras.strain = prospects.stance_worth * weapon.stance_damage;
+        let side_effect = |boon: Boon| {
+            let worth = prospects.worth_of(&boon);
+            if it.me.has_status(boon.status) { worth.at_most(0.0) } else { worth }
+        };
+        let swept = |weapon: &Weapon| match it.picture.crowd.offsets[..] {
+            [] => 0.0,
+            _ => it.picture.crowd.swept(it.bearing(), weapon.range, weapon.sweep_degrees),
+        };
+        let stance_worth = if it.sees_a_broken_stance() { 0.0 } else { prospects.stance_worth };
+        let bonuses = both.map(|attempt| it.bonus_of(attempt.weapon, attempt.start_at));
+        Extras {
+            bonus: pair_of(bonuses, |it| it[0]),
+            poise_bonus: pair_of(bonuses, |it| it[1]),
+            lingering: pair_of(weapons, |it| {
+                it.inflicts.map_or(0.0, lingering) + it.builds_up.map_or(0.0, lingering)
+            }),
+            strain: pair_of(weapons, |it| it.stance_damage) * stance_worth,
+            swept: pair_of(weapons, |it| it.damage * swept(it)),
+            side_effect: pair_of(weapons, |it| it.deed.boon.map_or(0.0, side_effect)),
         }
-        if !it.picture.crowd.offsets.is_empty() {
-            let others = it.picture.crowd.swept(it.bearing(), weapon.range, weapon.sweep_degrees);
-            extras.swept = weapon.damage * others;
-        }
-        if let Some(boon) = &weapon.deed.boon {
-            let worth = prospects.worth_of(boon);
-            extras.side_effect =
-                if it.me.has_status(boon.status) { worth.at_most(0.0) } else { worth };
-        }
-        (extras, it.bonus_of(weapon, start_at))
     }
 }
 
-/// What an attack is worth beyond the health that it takes from its target, in points of damage.
-#[derive(Default)]
+/// What two attacks are worth beyond the usual health that they take from their target.
 struct Extras {
-    /// A status effect that it inflicts or builds up, less what is still in force.
-    lingering: f64,
-    strain: f64,
+    /// What its damage is multiplied by, and its poise and stance damage.
+    bonus: Pair,
+    poise_bonus: Pair,
+    /// In points of damage: a status effect that it inflicts or builds up, less what is still in force.
+    lingering: Pair,
+    strain: Pair,
     /// Its damage to other enemies.
-    swept: f64,
+    swept: Pair,
     /// In health: a status effect that it gives the player.
-    side_effect: f64,
+    side_effect: Pair,
+}
+
+impl Extras {
+    const NONE: Self = Self {
+        bonus: Pair::ONE,
+        poise_bonus: Pair::ONE,
+        lingering: Pair::ZERO,
+        strain: Pair::ZERO,
+        swept: Pair::ZERO,
+        side_effect: Pair::ZERO,
+    };
 }
