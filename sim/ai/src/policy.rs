@@ -107,13 +107,14 @@ impl Policy {
         let (mut survivors, mut count) = ([0_u8; MOST], 0);
         let (mut proposed, mut ranks) = (None, [0; MOST]);
         for (action, (rank, &logit)) in ranks.iter_mut().zip(logits).enumerate() {
-            *rank = if barred >> action & 1 == 0 { rank_of(action, logit) } else { 0 };
+            // An action of probability zero is never the best.
+            let is_possible = (barred >> action & 1 == 0) & (logit > f32::NEG_INFINITY);
+            *rank = if is_possible { rank_of(action, logit) } else { 0 };
         }
         for _ in 0..self.top_k.min(MOST) {
             let greater = |a: u64, b: u64| select_unpredictable(a > b, a, b);
             let best = ranks.into_iter().fold(0, greater);
-            // An action of probability zero is never the best.
-            if best <= rank_of(0, f32::NEG_INFINITY) {
+            if best == 0 {
                 break;
             }
             let action = !best as usize % MOST;
@@ -145,7 +146,7 @@ impl Policy {
 /// Where a roll falls among the weights 1 and e to each of these powers, none of which is positive.
 #[inline(always)]
 fn sample<const MOST: usize>(exponents: impl Iterator<Item = f32> + Clone, roll: f64) -> usize {
-    // Most rolls are seen to fall on the first with no exponential, as e⁻ˣ ≥ 1 − x + x²/2 for these.
+    // Most rolls are seen to fall on the first with no exponential, as eˣ ≤ 1 / (1 − x + x²/2) here.
     let most: f32 = exponents.clone().map(|it| 1.0 / (1.0 - it * (1.0 - 0.5 * it))).sum();
     if roll * f64::from(1.001 + most) < 1.0 {
         return 0;
@@ -165,4 +166,59 @@ fn rank_of(action: usize, logit: f32) -> u64 {
     let bits = (logit + 0.0).to_bits();
     let ordered = bits ^ ((bits as i32 >> 31) as u32 | 1 << 31);
     u64::from(ordered) << 32 | u64::from(!(action as u32))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Stream;
+
+    /// The same choice by sorting, with every exponential.
+    fn plain_choice(policy: &Policy, logits: &[f32], barred: u64, dice: &mut Dice) -> Pick {
+        let is_possible = |&it: &usize| barred >> it & 1 == 0 && logits[it] > f32::NEG_INFINITY;
+        let mut best: Vec<usize> = (0..logits.len()).filter(is_possible).collect();
+        best.sort_by(|&a, &b| logits[b].partial_cmp(&logits[a]).unwrap());
+        best.truncate(policy.top_k);
+        let proposed = best.first().copied();
+        best.retain(|&action| veto(action).is_none());
+        let Selection::Sample(temperature) = policy.selection else {
+            return Pick { proposed, chosen: best.first().copied() };
+        };
+        let weight = |&it: &usize| libm::expf((logits[it] - logits[best[0]]) / temperature).into();
+        let weights: Vec<f64> = best.iter().map(weight).collect();
+        Pick { proposed, chosen: dice.weighted(&weights).map(|place| best[place]) }
+    }
+
+    fn veto(action: usize) -> Option<Rule> {
+        (action % 5 == 1).then_some(Rule::Condition)
+    }
+
+    #[test]
+    fn the_quick_choice_is_the_plain_one() {
+        let odd_logits = [0.0, -0.0, 1.0, -1.0, f32::NEG_INFINITY, f32::NAN, f32::MAX, f32::MIN];
+        let mut cases = Dice::new(1, "cases", 0, Stream::Setup);
+        let mut below = |count: usize| (cases.unit() * count as f64) as usize;
+        for case in 0..20_000 {
+            let selection = match below(4) {
+                0 => Selection::FirstLegal,
+                place => Selection::Sample([0.2, 1.0, 9.0][place - 1]),
+            };
+            let (count, barred) = (1 + below([8, MOST_ACTIONS][case as usize % 2]), 1 << below(16));
+            let policy = Policy { top_k: 1 + below(count), selection, ..Policy::default() };
+            let logit = |_| match below(4 * odd_logits.len()) {
+                place if place < odd_logits.len() => odd_logits[place],
+                _ => below(1000) as f32 / 100.0 - 5.0,
+            };
+            let logits: Vec<f32> = (0..count).map(logit).collect();
+            let mut dice = [(); 2].map(|()| Dice::new(1, "enemy", case, Stream::Enemy));
+            let quick = policy.select(&logits, barred, &mut dice[0], veto);
+            let plain = plain_choice(&policy, &logits, barred, &mut dice[1]);
+            assert_eq!(
+                (quick.proposed, quick.chosen),
+                (plain.proposed, plain.chosen),
+                "{logits:?}"
+            );
+            assert_eq!(dice[0].unit(), dice[1].unit(), "both draw as often");
+        }
+    }
 }

@@ -5,7 +5,7 @@ use core::hint::cold_path;
 use crate::{Activity, Command, Events, Rules, Side, State};
 
 /// The commands that the fighters are given, and how long each can be left alone. It goes with one
-/// state, which only [`State::play_until`] may change. No part of the stable API.
+/// state, which only [`State::play_span`] may change. No part of the stable API.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 pub struct Agenda {
@@ -85,7 +85,7 @@ impl State {
         events: &mut Events,
     ) -> bool {
         debug_assert!(until_tick > self.tick, "at least one tick is played");
-        // With the loop inside, the compiler would prepare for every case before the first span.
+        // Were the span inlined, the compiler would prepare for every case before the loop.
         while !self.play_span_apart(rules, agenda, until_tick, events) {
             if self.tick == until_tick {
                 return false;

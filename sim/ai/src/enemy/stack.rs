@@ -32,20 +32,17 @@ impl Lineage {
 
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "saving", derive(serde::Serialize, serde::Deserialize))]
-// In this order. Or the compiler copies the step with the padding before it, which stalls the CPU.
+// The step stays first. Behind padding, it is copied in pieces that stall the CPU.
 #[repr(C)]
 pub(crate) struct Frame {
     pub step: Step,
     pub lineage: Lineage,
-    /// For the goal's own use: how far it has got, and when it means to end.
-    pub progress: usize,
-    pub end_tick: Option<u32>,
+    pub depth: u8,
     /// Counts from 1 in the order that goals start. A waiting goal has 0.
     pub serial: u32,
     pub start_tick: u32,
     /// When its lifetime, or that of a goal under it, runs out.
     pub deadline_tick: u32,
-    pub depth: u8,
     pub needs_activation: bool,
     /// How its last sub-goals ended.
     pub last_outcome: Option<Outcome>,
@@ -54,6 +51,9 @@ pub(crate) struct Frame {
     pub shares_failure: bool,
     /// Pushed by an interrupt over a goal that has no say in it, and carries on afterwards.
     pub is_interjected: bool,
+    /// For the goal's own use: when it means to end, and how far it has got.
+    pub end_tick: Option<u32>,
+    pub progress: usize,
 }
 
 impl Frame {

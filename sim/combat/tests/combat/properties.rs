@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use sparring_combat::{
-    Activity, Agenda, Command, Event, EventKind, Events, Side, State, Vector, limits,
+    Activity, Agenda, Command, Event, EventKind, Events, MoveId, Side, State, Vector, limits,
 };
 
 use crate::bout::Bout;
@@ -52,6 +52,23 @@ proptest! {
                     coasted.step(&rules, commands, &mut events);
                     stepped.step(&rules, commands, &mut expected);
                     commands = commands.map(Command::held);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_move_opens_when_the_cancel_windows_say(duel in any_duel()) {
+        let ((rules, mut state), mut events) = (duel.begin(), Events::new());
+        for (commands, _) in duel.orders.iter().flat_map(|&order| (0..order.1).map(move |_| order)) {
+            state.step(&rules, commands, &mut events);
+            for side in Side::BOTH {
+                let (body, now) = (state.body(side), state.thaw_tick());
+                let present = body.current_move().map(|id| rules.move_of(side, id));
+                let Some(present) = present.filter(|it| it.hold.is_none()) else { continue };
+                for next in (0..rules.fighter(side).moves.len() as u8).map(MoveId) {
+                    let wait = present.opening_for(next, body.elapsed_ticks(now)) - body.elapsed_ticks(now);
+                    prop_assert_eq!(state.opening_tick(&rules, side, next), now + wait);
                 }
             }
         }
