@@ -73,6 +73,8 @@ impl EnemyLosses {
 }
 
 impl Observer for EnemyLosses {
+    const ALLOWS_DELAYS: bool = true;
+
     #[inline]
     fn stepped(&mut self, _: &State, _: [Command; 2], events: &[Event]) {
         events.iter().for_each(|event| self.note(event));
