@@ -67,12 +67,8 @@ impl GroupPlay<'_> {
         let (place, target) =
             (melee.body(seat).position, melee.target(seat).map_or(0, |it| 1 << it));
         let ahead_um = ahead_um.min(LOOK_AHEAD_UM);
-        let is_near = |&it: &usize| {
-            melee.offset(seat, it).is_within(ahead_um + radius_um + self.roster.radius_um(it))
-        };
-        let near = seats_in(melee.standing() & !(1 << seat) & !target)
-            .filter(is_near)
-            .fold(0, |bits, it| bits | 1 << it);
+        let reach_um = |it| ahead_um + radius_um + self.roster.radius_um(it);
+        let near = self.within(seat, melee.standing() & !(1 << seat) & !target, reach_um);
         let is_open = |&it: &Angle, others: u32| {
             let end = place + Vector::along(it, ahead_um);
             let bumps = |other| {
@@ -90,6 +86,13 @@ impl GroupPlay<'_> {
             .find(|it| is_open(it, near))
             .or_else(|| headings().find(|it| is_open(it, 0)))
             .unwrap_or(heading)
+    }
+
+    /// Those of these seats that are within their reach of a fighter. It has no branch to mispredict.
+    #[inline]
+    fn within(&self, seat: usize, others: u32, reach_um: impl Fn(usize) -> i32) -> u32 {
+        let is_near = |it| self.own.melee.offset(seat, it).is_within(reach_um(it));
+        seats_in(others).fold(0, |bits, it| bits | u32::from(is_near(it)) << it)
     }
 
     /// Whether a zone hurts this fighter at this place, or will within a second.
@@ -121,21 +124,15 @@ impl GroupPlay<'_> {
         let inward = melee.offset(seat, target);
         let excess_um = inward.length_um() - self.group.director.wait_distance_um;
         let (mut step, mut is_queued) = (Vector::ZERO, false);
-        for friend in
-            seats_in(melee.standing() & self.team_of(seat) & !(1 << seat) & !(1 << PLAYER))
-        {
-            let (away, spacing_um) = (
-                melee.offset(friend, seat),
-                SPACING_UM + radius_um + self.roster.radius_um(friend),
-            );
-            if away.is_within(spacing_um + SLACK_UM)
-                && self.own.members[friend - 1].errand == Errand::Waiting
-            {
-                step = step
-                    + Vector::along(
-                        away.direction(),
-                        2 * (spacing_um - SLACK_UM - away.length_um()).max(0),
-                    );
+        let spacing_um = |friend| SPACING_UM + radius_um + self.roster.radius_um(friend);
+        let friends = melee.standing() & self.team_of(seat) & !(1 << seat) & !(1 << PLAYER);
+        for friend in seats_in(self.within(seat, friends, |it| spacing_um(it) + SLACK_UM)) {
+            if self.own.members[friend - 1].errand == Errand::Waiting {
+                let (away, least_um) = (melee.offset(friend, seat), spacing_um(friend) - SLACK_UM);
+                if away.is_within(least_um) {
+                    step =
+                        step + Vector::along(away.direction(), 2 * (least_um - away.length_um()));
+                }
                 is_queued |=
                     melee.offset(friend, target).length_squared() < inward.length_squared();
             }

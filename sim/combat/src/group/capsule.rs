@@ -23,8 +23,10 @@ impl Capsule {
         if along <= 0 {
             return self.from;
         }
-        let part =
-            |it: i32| (i128::from(it) * i128::from(along.min(whole)) / i128::from(whole)) as i32;
+        if along >= whole {
+            return self.to;
+        }
+        let part = |it: i32| (i128::from(it) * i128::from(along) / i128::from(whole)) as i32;
         self.from + Vector { x: part(line.x), y: part(line.y) }
     }
 

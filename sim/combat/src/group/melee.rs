@@ -298,22 +298,28 @@ impl Melee {
         if hit_stop_ticks > 0 {
             self.freeze(roster, hit_stop_ticks, events);
         }
-        for seat in seats_in(self.standing) {
-            self.body(seat).assert_sound(roster.fighter(seat), self.tick);
+        if cfg!(debug_assertions) {
+            for seat in seats_in(self.standing) {
+                self.body(seat).assert_sound(roster.fighter(seat), self.tick);
+            }
         }
     }
 
     #[inline]
     fn obey(&mut self, roster: &Roster, seat: usize, events: &mut MeleeEvents) {
-        let (tick, member) = (self.tick, &mut self.members[seat]);
-        let (command, body) = (member.command, &member.body);
-        let obeys = body.has_to_obey(command);
+        let (tick, Member { command, body, .. }) = (self.tick, &self.members[seat]);
+        let obeys = body.has_to_obey(*command);
         let is_on_a_beat =
             |id| roster.duel(seat, seat).frame(Side::Enemy, id, body.elapsed_ticks(tick)).is_beat;
-        if !obeys && !body.current_move().is_some_and(is_on_a_beat) {
-            return;
+        if obeys || body.current_move().is_some_and(is_on_a_beat) {
+            self.attend_to(roster, seat, obeys, events);
         }
-        member.command = command.held();
+    }
+
+    #[inline(never)]
+    fn attend_to(&mut self, roster: &Roster, seat: usize, obeys: bool, events: &mut MeleeEvents) {
+        let (tick, command) = (self.tick, self.members[seat].command);
+        self.members[seat].command = command.held();
         let target = self.target(seat).unwrap_or(seat);
         let rules = roster.duel(seat, target);
         self.as_duel([seat, target], events, |duel, events| {
@@ -366,9 +372,8 @@ impl Melee {
     #[inline]
     fn end_tick(&mut self, roster: &Roster, seat: usize, events: &mut MeleeEvents) {
         let (tick, body) = (self.tick, &mut self.members[seat].body);
-        let fighter = roster.fighter(seat);
-        if body.stamina_milli < fighter.stamina_milli {
-            body.stamina_milli = body.stamina_milli_at(fighter, tick - 1, tick);
+        if body.stamina_milli < roster.stamina_milli(seat) {
+            body.stamina_milli = body.stamina_milli_at(roster.fighter(seat), tick - 1, tick);
         }
         if (body.status_bits != 0) | (body.health_milli == 0) | (body.free_tick == tick) {
             let rules = roster.duel(seat, seat);

@@ -6,6 +6,7 @@
 
 mod capsule;
 mod clash;
+mod clearings;
 mod landmarks;
 mod melee;
 mod posing;

@@ -4,6 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::capsule::{Capsule, doorways};
+use super::clearings::Clearings;
 use crate::{Angle, Side, Vector};
 
 /// Tries at pushing a body out of all that it touches. One that is still caught stays where it was.
@@ -50,6 +51,7 @@ pub struct Room {
     pub(super) drops: Vec<Capsule>,
     pub(super) doorways: Vec<Vector>,
     zones: Vec<Zone>,
+    clearings: Clearings,
 }
 
 impl Zone {
@@ -84,9 +86,12 @@ impl Room {
             drops: pits,
             doorways: Vec::new(),
             zones,
+            clearings: Clearings::default(),
         };
         let sides = Vec::from_iter(room.sides());
         if has_ledge { &mut room.drops } else { &mut room.solids }.extend(sides);
+        room.clearings =
+            Clearings::new(room.radius_um(), &[&room.solids[..], &room.drops].concat());
         room.doorways = doorways(&room.solids);
         let outside =
             Vec::from_iter(room.doorways.iter().copied().filter(|&it| !room.encloses(it)));
@@ -163,15 +168,17 @@ impl Room {
     /// Whether sight, a swing or a shot can pass from one place to the other.
     #[inline]
     pub fn sees(&self, from: Vector, to: Vector) -> bool {
-        !self.solids.iter().any(|solid| solid.meets(from, to, 0))
+        self.clearings.cover(from, to, 0)
+            || !self.solids.iter().any(|solid| solid.meets(from, to, 0))
     }
 
     /// Whether a body of this radius can walk straight from one place to the other.
     pub fn is_open(&self, from: Vector, to: Vector, radius_um: i32) -> bool {
         self.circle_um(radius_um, false).is_none_or(|it| to.is_within(it + GRAZE_UM))
-            && !self.barriers(radius_um).any(|(it, margin_um)| {
-                it.meets(from, to, (margin_um - GRAZE_UM).max(margin_um / 2))
-            })
+            && (self.clearings.cover(from, to, radius_um)
+                || !self.barriers(radius_um).any(|(it, margin_um)| {
+                    it.meets(from, to, (margin_um - GRAZE_UM).max(margin_um / 2))
+                }))
     }
 
     /// How far a body of this radius can walk straight in this direction.
@@ -189,8 +196,22 @@ impl Room {
 
     /// Where a body stops that sets out for a place. Only one that is pushed can go over an edge.
     #[inline]
-    pub fn slide(&self, mut from: Vector, to: Vector, radius_um: i32, is_pushed: bool) -> Vector {
-        let (whole, stride_um) = (to - from, (radius_um / 3).max(LEAST_STRIDE_UM));
+    pub fn slide(&self, from: Vector, to: Vector, radius_um: i32, is_pushed: bool) -> Vector {
+        let stride_um = (radius_um / 3).max(LEAST_STRIDE_UM);
+        let is_free_step = (to - from).is_within(stride_um)
+            && self.clearings.around(to) > radius_um
+            && self.circle_um(radius_um, is_pushed).is_none_or(|it| to.is_within(it));
+        if is_free_step { to } else { self.slide_by(stride_um, [from, to], radius_um, is_pushed) }
+    }
+
+    fn slide_by(
+        &self,
+        stride_um: i32,
+        [mut from, to]: [Vector; 2],
+        radius_um: i32,
+        is_pushed: bool,
+    ) -> Vector {
+        let whole = to - from;
         // In short strides, so that nothing is thin enough to be jumped.
         let strides =
             if whole.is_within(stride_um) { 1 } else { whole.length_um() / stride_um + 1 };
@@ -226,6 +247,9 @@ impl Room {
             && !point.is_within(limit_um)
         {
             return Some(point.scaled(limit_um, point.length_um() + 1));
+        }
+        if self.clearings.around(point) > radius_um {
+            return None;
         }
         let count = self.solids.len() + if is_pushed { 0 } else { self.drops.len() };
         let mut barriers = self.barriers(radius_um).take(count);

@@ -20,8 +20,9 @@ pub struct Roster {
     seats: Vec<Seat>,
     /// For each kind, the rules of a duel in which it is the enemy of each kind.
     duels: Vec<Vec<Rules>>,
-    /// For each seat, its radius, and a bit for each seat that its strikes can hurt.
+    /// For each seat, its radius, its full stamina, and a bit for each seat that its strikes can hurt.
     radii_um: Vec<i32>,
+    staminas_milli: Vec<i32>,
     victims: Vec<u32>,
 }
 
@@ -48,6 +49,7 @@ impl Roster {
         Ok(Self {
             duels: duels.collect::<Result<_, _>>()?,
             radii_um: seats.iter().map(|seat| kinds[seat.kind].radius_um).collect(),
+            staminas_milli: seats.iter().map(|seat| kinds[seat.kind].stamina_milli).collect(),
             victims: victims.collect(),
             room,
             seats,
@@ -84,6 +86,11 @@ impl Roster {
     #[inline]
     pub fn radius_um(&self, seat: usize) -> i32 {
         self.radii_um[seat]
+    }
+
+    #[inline]
+    pub(super) fn stamina_milli(&self, seat: usize) -> i32 {
+        self.staminas_milli[seat]
     }
 
     #[inline]

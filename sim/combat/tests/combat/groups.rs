@@ -114,6 +114,26 @@ proptest! {
     })]
 
     #[test]
+    fn a_room_answers_as_its_barriers_do(
+        brawl in brawl(),
+        paths in vec((-12 * METRE..12 * METRE, -12 * METRE..12 * METRE, any::<u16>(), 0..24), 200),
+        radius_um in 0..METRE,
+    ) {
+        let corners = [(-9, -7), (9, -7), (0, 8)].map(|(x, y)| Vector { x: x * METRE, y: y * METRE });
+        let room = Room::new(Outline::Polygon(corners.into()), false, brawl.obstacles, Vec::new(), Vec::new());
+        let barriers = || room.barriers(0).map(|it| it.0);
+        for (x, y, heading, doublings) in paths {
+            let from = Vector { x, y };
+            let to = from + Vector::along(Angle(heading), 1 << doublings);
+            prop_assert_eq!(room.sees(from, to), !barriers().any(|it| it.meets(from, to, 0)));
+            let margin_um = (radius_um - 10_000).max(radius_um / 2);
+            prop_assert_eq!(room.is_open(from, to, radius_um), !barriers().any(|it| it.meets(from, to, margin_um)));
+            let fits = room.encloses(from) && !barriers().any(|it| it.touches(from, radius_um));
+            prop_assert_eq!(room.fits(from, radius_um), fits);
+        }
+    }
+
+    #[test]
     fn no_body_ends_in_an_obstacle_and_nothing_passes_through_one(brawl in brawl()) {
         let (seating, radius_um) = (Vec::from_iter(0..brawl.fighters.len()), f64::from(fighter([]).radius_um));
         brawl.play(&seating, |before, after, events| {

@@ -156,6 +156,10 @@ impl Brawler {
                 player.eyes.reveal(&player.character, melee.tick());
                 self.wake_tick = self.wake_tick.min(player.wake_tick().max(melee.tick()));
             }
+            let has_news = player.eyes.has_news(melee.body(seat), melee.tick());
+            if events.is_empty() && !has_news {
+                continue;
+            }
             let is_there = melee.standing() >> seat & 1 == 1
                 || melee.shots().iter().any(|it| it.owner == seat);
             self.duel_events.clear();
@@ -164,8 +168,7 @@ impl Brawler {
                 .filter(|it| is_there || it.seat == seat)
                 .filter_map(|it| it.in_duel(seat, PLAYER));
             self.duel_events.extend(seen);
-            if self.duel_events.is_empty() && !player.eyes.has_news(melee.body(seat), melee.tick())
-            {
+            if self.duel_events.is_empty() && !has_news {
                 continue;
             }
             player.eyes.is_blind = (sighting.shown | sighting.announced) >> seat & 1 == 0;
