@@ -21,7 +21,8 @@ impl GroupPlay<'_> {
             news[seat] |= noticed;
             // One that was struck out of the blue calls too.
             let call = noticed | if member.errand == Errand::Idle { member.known } else { 0 };
-            for friend in seats_in(melee.standing() & self.team_of(seat)).filter(|_| call != 0) {
+            let friends = if call == 0 { 0 } else { melee.standing() & self.team_of(seat) };
+            for friend in seats_in(friends) {
                 if melee.offset(seat, friend).is_within(self.group.kind_at(seat).aggro.call_um) {
                     news[friend] |= call;
                 }

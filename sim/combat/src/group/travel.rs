@@ -45,28 +45,32 @@ impl Melee {
     /// Every push is worked out from where all the bodies meant to go, so no seat has an edge.
     pub(super) fn move_bodies(&mut self, roster: &Roster, events: &mut MeleeEvents) {
         let (mut aims, mut radii_um) = ([Vector::ZERO; MOST_FIGHTERS], [0; MOST_FIGHTERS]);
-        let (mut seats, mut count) = ([0; MOST_FIGHTERS], 0);
+        let (mut seats, mut count, mut widest_um) = ([0_u8; MOST_FIGHTERS], 0, 0);
         for seat in seats_in(self.standing) {
             aims[count] = self.body(seat).position + self.stride(roster, seat);
-            (radii_um[count], seats[count]) = (roster.radius_um(seat), seat);
+            (radii_um[count], seats[count]) = (roster.radius_um(seat), seat as u8);
+            widest_um = widest_um.max(radii_um[count]);
             count += 1;
         }
         let mut pushes = [Vector::ZERO; MOST_FIGHTERS];
-        let grid = Grid::of(&aims[..count], radii_um.into_iter().max().unwrap_or(0));
+        let grid = Grid::of(&aims[..count], widest_um);
         for first in 0..count {
             for second in seats_in(grid.around(aims[first]) & !(u32::MAX >> (31 - first))) {
                 let (offset, contact_um) =
                     (aims[second] - aims[first], radii_um[first] + radii_um[second]);
                 if offset.is_within(contact_um - 1) {
-                    let [own, other] =
-                        self.parting([seats[first], seats[second]], offset, contact_um);
+                    let [own, other] = self.parting(
+                        [seats[first], seats[second]].map(usize::from),
+                        offset,
+                        contact_um,
+                    );
                     pushes[first] = pushes[first] - own;
                     pushes[second] = pushes[second] + other;
                 }
             }
         }
         for place in 0..count {
-            let (seat, room) = (seats[place], roster.room());
+            let (seat, room) = (usize::from(seats[place]), roster.room());
             let (body, aim) = (&mut self.members[seat].body, aims[place] + pushes[place]);
             if aim == body.position {
                 continue;

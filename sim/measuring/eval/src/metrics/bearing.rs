@@ -47,19 +47,22 @@ impl Bearing {
 
     pub fn note_tick(&mut self, scene: &Scene<'_>, counters: &mut Counters) {
         let (melee, mut attackers) = (scene.melee, 0);
-        let (mut near, mut count) = ([Angle::ZERO; MOST_FIGHTERS], 0);
+        let (mut near, mut count) = ([(0_u8, Angle::ZERO); MOST_FIGHTERS], 0);
+        let sees_the_player = |seat: usize| {
+            scene.roster.room().sees(melee.body(seat).position, melee.body(PLAYER).position)
+        };
         let mut is_surrounded = false;
         for seat in seats_in(melee.standing() & scene.enemies()) {
             let (body, offset, trip) =
                 (melee.body(seat), melee.offset(PLAYER, seat), &mut self.trips[seat]);
             attackers += u64::from(melee.is_attacking(scene.roster, seat));
-            if !is_surrounded
-                && offset.is_within(NEAR_UM)
-                && scene.roster.room().sees(body.position, body.position - offset)
-            {
-                near[count] = offset.direction();
-                is_surrounded =
-                    near[..count].iter().any(|&it| (it - near[count]).magnitude() > APART.0);
+            if !is_surrounded && offset.is_within(NEAR_UM) {
+                let angle = offset.direction();
+                // Sight costs the most, so it is tried last.
+                is_surrounded = near[..count].iter().any(|&(other, it)| {
+                    (it - angle).magnitude() > APART.0 && sees_the_player(other.into())
+                }) && sees_the_player(seat);
+                near[count] = (seat as u8, angle);
                 count += 1;
             }
             let wants_to_move =
