@@ -114,6 +114,13 @@ impl Vector {
         square_root_near(self.length_squared() as u64, guess_um as u32) as i32
     }
 
+    /// No less than [`length_um`](Self::length_um): its longer part, and half of the other.
+    #[inline(always)]
+    pub(crate) fn most_length_um(self) -> i64 {
+        let (x, y) = (i64::from(self.x).abs(), i64::from(self.y).abs());
+        x.max(y) + x.min(y) / 2
+    }
+
     /// The square of the length, in µm².
     #[inline]
     pub fn length_squared(self) -> i64 {

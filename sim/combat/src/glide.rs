@@ -168,11 +168,7 @@ impl State {
     /// reach the wall, and that is under half of the distance at which they touch.
     #[inline(always)]
     fn gentle_drift_um(&self, rules: &Rules, ticks: u32) -> Option<i64> {
-        // No vector is longer than its longer part and half of the other.
-        let most_um = |it: Vector| {
-            let (x, y) = (i64::from(it.x).abs(), i64::from(it.y).abs());
-            x.max(y) + x.min(y) / 2 + PARTING_ERROR_UM
-        };
+        let most_um = |it: Vector| it.most_length_um() + PARTING_ERROR_UM;
         let drift_um = most_um(self.bodies[1].velocity - self.bodies[0].velocity);
         let stays_inside = |side: Side| {
             let body = self.body(side);

@@ -48,9 +48,7 @@ impl Clearings {
     /// True only if a straight path keeps more than this margin from every barrier.
     #[inline]
     pub fn cover(&self, from: Vector, to: Vector, margin_um: i32) -> bool {
-        let [x, y] = [(to - from).x, (to - from).y].map(|it| i64::from(it).abs());
         let spare_um = |end| i64::from(self.around(end)) - i64::from(margin_um);
-        // No vector is longer than its longer part and half of the other.
-        spare_um(from) + spare_um(to) > x.max(y) + x.min(y) / 2
+        spare_um(from) + spare_um(to) > (to - from).most_length_um()
     }
 }

@@ -35,7 +35,7 @@ impl Table {
         self
     }
 
-    /// The same as [`number`](Self::number), in a third of the time.
+    /// The same as [`number`](Self::number), but quicker.
     #[inline]
     pub fn count(&mut self, count: u64) -> &mut Self {
         self.row.push_field(itoa::Buffer::new().format(count).as_bytes());
