@@ -54,6 +54,8 @@ pub struct Behaviour {
     pub steer_ticks: u32,
     /// The mean time from a choice to its first step, in sixteenths of a tick. One tick if none.
     pub choice_sixteenths: Option<u32>,
+    /// Whether times, sides and a policy's choices have luck of their own, and not turns in one stream.
+    pub keys_luck: bool,
     /// How often the watched regions are looked at.
     pub watch_ticks: u32,
     /// For each move by id, what ends its hold, if that is not left to the dice. It may be shorter

@@ -3,6 +3,8 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
+use crate::lots::{Lots, Purpose};
+
 /// Who draws. Each has its own stream, so two enemies meet the same set-up and the same reflexes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -20,26 +22,40 @@ pub enum Stream {
 
 /// One stream of random numbers.
 #[derive(Clone, Debug)]
-pub struct Dice(ChaCha8Rng);
+pub struct Dice {
+    stream: ChaCha8Rng,
+    /// With these, the stream serves only tables, conditions and scripts.
+    lots: Option<Lots>,
+}
 
 impl Dice {
     /// The stream of one consumer in one duel of one bot.
     pub fn new(seed: u64, bot_name: &str, duel: u64, stream: Stream) -> Self {
         let words = [seed, Self::key_of(bot_name), duel, stream as u64];
-        Self(ChaCha8Rng::from_seed(std::array::from_fn(|byte| {
-            words[byte / 8].to_le_bytes()[byte % 8]
-        })))
+        let seed = std::array::from_fn(|byte| words[byte / 8].to_le_bytes()[byte % 8]);
+        Self { stream: ChaCha8Rng::from_seed(seed), lots: None }
+    }
+
+    /// From now on, times, sides and a policy's choices are keyed by what they are for.
+    pub(crate) fn cast_lots(&mut self) {
+        self.lots = Some(Lots::new(self.stream.next_u64()));
+    }
+
+    #[inline]
+    pub(crate) fn has_lots(&self) -> bool {
+        self.lots.is_some()
     }
 
     #[cfg(feature = "saving")]
     pub(crate) fn pass_over(&mut self, tape: &mut impl sparring_combat::tape::Tape) {
-        let own = (self.0.get_seed(), self.0.get_word_pos());
+        let own = (self.stream.get_seed(), self.stream.get_word_pos());
         let mut taped = own;
         tape.value(&mut taped);
         if taped != own {
-            self.0 = ChaCha8Rng::from_seed(taped.0);
-            self.0.set_word_pos(taped.1);
+            self.stream = ChaCha8Rng::from_seed(taped.0);
+            self.stream.set_word_pos(taped.1);
         }
+        self.lots.iter_mut().for_each(|lots| tape.value(lots));
     }
 
     /// A name as a number that never changes: its 64-bit FNV-1a hash.
@@ -52,7 +68,20 @@ impl Dice {
     /// Uniform from 0 up to, and never, 1.
     #[inline]
     pub fn unit(&mut self) -> f64 {
-        f64::from(self.0.next_u32()) / 4_294_967_296.0
+        unit_of(self.stream.next_u32())
+    }
+
+    #[inline]
+    pub(crate) fn unit_for(&mut self, purpose: Purpose) -> f64 {
+        unit_of(self.word_for(purpose))
+    }
+
+    #[inline]
+    fn word_for(&mut self, purpose: Purpose) -> u32 {
+        match &mut self.lots {
+            Some(lots) => lots.draw(purpose),
+            None => self.stream.next_u32(),
+        }
     }
 
     /// Uniform from `low` to `high`, both included. Draws nothing when they are equal.
@@ -61,7 +90,8 @@ impl Dice {
         if high <= low {
             return low;
         }
-        low + ((u64::from(self.0.next_u32()) * (u64::from(high - low) + 1)) >> 32) as u32
+        let word = self.word_for(Purpose::Time(low));
+        low + ((u64::from(word) * (u64::from(high - low) + 1)) >> 32) as u32
     }
 
     #[inline]
@@ -90,6 +120,11 @@ impl Dice {
     pub(crate) fn exponential(&mut self) -> f64 {
         -libm::log(1.0 - self.unit())
     }
+}
+
+#[inline]
+fn unit_of(word: u32) -> f64 {
+    f64::from(word) / 4_294_967_296.0
 }
 
 /// [`Dice::weighted`], for this roll.

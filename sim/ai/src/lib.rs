@@ -14,6 +14,7 @@ pub mod expression;
 #[doc(hidden)]
 pub mod group;
 pub mod guard;
+mod lots;
 mod memory;
 pub mod policy;
 mod readings;
@@ -27,3 +28,5 @@ pub use dice::{Dice, Stream};
 #[doc(hidden)]
 pub use enemy::explanations;
 pub use enemy::{Enemy, GoalView, Origin, Outcome, Record, Turn, Work};
+#[doc(hidden)]
+pub use lots::keyed_word;

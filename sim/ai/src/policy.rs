@@ -6,6 +6,7 @@ use crate::Dice;
 use crate::dice::weighted;
 use crate::expression::Expression;
 use crate::guard::Rule;
+use crate::lots::Purpose;
 
 /// Actions per policy: one bit each in a mask.
 pub const MOST_ACTIONS: usize = 64;
@@ -105,20 +106,13 @@ impl Policy {
         veto: &mut impl FnMut(usize) -> Option<Rule>,
     ) -> Pick {
         let (mut survivors, mut count) = ([0_u8; MOST], 0);
-        let (mut proposed, mut ranks) = (None, [0; MOST]);
-        for (action, (rank, &logit)) in ranks.iter_mut().zip(logits).enumerate() {
-            // An action of probability zero is never the best.
-            let is_possible = (barred >> action & 1 == 0) & (logit > f32::NEG_INFINITY);
-            *rank = if is_possible { rank_of(action, logit) } else { 0 };
+        let (mut proposed, mut untried) = (None, [f32::NEG_INFINITY; MOST]);
+        for (action, (own, &logit)) in untried.iter_mut().zip(logits).enumerate() {
+            *own = select_unpredictable(barred >> action & 1 == 0, logit, f32::NEG_INFINITY);
         }
         for _ in 0..self.top_k.min(MOST) {
-            let greater = |a: u64, b: u64| select_unpredictable(a > b, a, b);
-            let best = ranks.into_iter().fold(0, greater);
-            if best == 0 {
-                break;
-            }
-            let action = !best as usize % MOST;
-            ranks[action] = 0;
+            let Some(action) = best_of(&untried) else { break };
+            untried[action] = f32::NEG_INFINITY;
             proposed = proposed.or(Some(action));
             if veto(action).is_some() {
                 continue;
@@ -130,6 +124,9 @@ impl Policy {
             count += 1;
         }
         let chosen = match self.selection {
+            Selection::Sample(temperature) if count > 0 && dice.has_lots() => {
+                draw_lots::<MOST>(&survivors[..count], logits, temperature, dice)
+            }
             Selection::Sample(temperature) if count > 0 => {
                 let best = logits[usize::from(survivors[0])];
                 let exponents = survivors[1..count]
@@ -141,6 +138,37 @@ impl Policy {
         };
         Pick { proposed, chosen }
     }
+}
+
+/// One of the survivors, of which the first is the best. They lie along the roll in the order of the
+/// actions, so a small change to the logits changes few choices, even if it changes their ranks.
+#[inline(always)]
+fn draw_lots<const MOST: usize>(
+    survivors: &[u8],
+    logits: &[f32],
+    temperature: f32,
+    dice: &mut Dice,
+) -> Option<usize> {
+    /// A choice is known by the actions that have over this share of the best one's weight.
+    const NOTABLE_WEIGHT: f32 = 0.05;
+    let (best, others) = (usize::from(survivors[0]), &survivors[1..]);
+    if others.is_empty() {
+        return Some(best);
+    }
+    let (mut weights, mut notable) = ([0.0; MOST], 1 << best);
+    weights[best] = 1.0;
+    for action in others.iter().map(|&it| usize::from(it)) {
+        let weight = libm::expf((logits[action] - logits[best]) / temperature);
+        weights[action] = weight;
+        notable |= u64::from(weight > NOTABLE_WEIGHT) << action;
+    }
+    let mut passed = 0.0;
+    let ends = weights.map(|weight| {
+        passed += weight;
+        passed
+    });
+    let target = dice.unit_for(Purpose::Choice(notable)) * f64::from(passed);
+    Some(ends.iter().filter(|&&end| f64::from(end) <= target).count())
 }
 
 /// Where a roll falls among the weights 1 and e to each of these powers, none of which is positive.
@@ -159,13 +187,15 @@ fn sample<const MOST: usize>(exponents: impl Iterator<Item = f32> + Clone, roll:
     weighted(&weights[..count], || roll).unwrap_or(0)
 }
 
-/// Greater for a greater logit, and then for a lower place, which its last bits hold inverted.
+/// The first of the greatest logits. An action of probability zero is never the best.
 #[inline(always)]
-fn rank_of(action: usize, logit: f32) -> u64 {
-    // Adding zero makes −0 into 0.
-    let bits = (logit + 0.0).to_bits();
-    let ordered = bits ^ ((bits as i32 >> 31) as u32 | 1 << 31);
-    u64::from(ordered) << 32 | u64::from(!(action as u32))
+fn best_of<const MOST: usize>(logits: &[f32; MOST]) -> Option<usize> {
+    let (mut best, mut greatest) = (MOST, f32::NEG_INFINITY);
+    for (action, &logit) in logits.iter().enumerate() {
+        best = select_unpredictable(logit > greatest, action, best);
+        greatest = if logit > greatest { logit } else { greatest };
+    }
+    (best < MOST).then_some(best)
 }
 
 #[cfg(test)]
@@ -191,6 +221,26 @@ mod tests {
 
     fn veto(action: usize) -> Option<Rule> {
         (action % 5 == 1).then_some(Rule::Condition)
+    }
+
+    #[test]
+    fn lots_follow_the_models_odds_and_a_change_of_rank_moves_few() {
+        let policy = Policy { top_k: 4, selection: Selection::Sample(2.0), ..Policy::default() };
+        let choices = |odds: [f32; 5]| {
+            let mut dice = Dice::new(1, "enemy", 0, Stream::Enemy);
+            dice.cast_lots();
+            let logits = odds.map(|it| 2.0 * it.ln());
+            Vec::from_iter((0..20_000).map(|_| policy.select(&logits, 0, &mut dice, veto).chosen))
+        };
+        // The second action is vetoed, and the last is not among the best four.
+        let (before, after) =
+            (choices([0.1, 0.5, 0.46, 0.44, 0.01]), choices([0.1, 0.5, 0.44, 0.46, 0.01]));
+        for (action, share) in [0.1, 0.0, 0.46, 0.44, 0.0].into_iter().enumerate() {
+            let found = before.iter().filter(|&&it| it == Some(action)).count() as f64 / 20_000.0;
+            assert!((found - share).abs() <= 0.05 * share, "{action}: {found}");
+        }
+        let moved = before.iter().zip(&after).filter(|(before, after)| before != after).count();
+        assert!((300..500).contains(&moved), "{moved}");
     }
 
     #[test]

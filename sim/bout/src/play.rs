@@ -300,6 +300,11 @@ impl<'a> Play<'a> {
         }
         if std::mem::take(&mut own.have_commands_changed) {
             observer.commands_changed(&own.state, own.agenda.commands());
+            if let Player::Person(person) = &mut self.player
+                && own.state.steer_enemy(rules, own.agenda.commands()[Side::Enemy as usize])
+            {
+                person.notice_course(&own.state);
+            }
         }
 
         let is_shown = if O::SEES_EVERY_TICK {

@@ -72,6 +72,24 @@ const SHOW_LATE: u8 = 2;
 const MAY_CAUSE_EVENTS: [u8; 2] = [4, 8];
 
 impl State {
+    /// Sets the enemy on the course that its next tick would, if that is all that its command does.
+    /// The tick then need not be shown. False, with nothing done, for any other command. No part of
+    /// the stable API.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn steer_enemy(&mut self, rules: &Rules, command: Command) -> bool {
+        let body = self.body(Side::Enemy);
+        let only_steers = matches!(command, Command::Stand | Command::Walk(_) | Command::Run(_))
+            && command != body.command
+            && body.activity == Activity::Free
+            && body.kept.is_none()
+            && !self.is_frozen();
+        if only_steers {
+            self.bodies[Side::Enemy as usize].change_course(rules, Side::Enemy, command, self.tick);
+        }
+        only_steers
+    }
+
     /// Plays one or more of the ticks before `until_tick`, and tells whether the last must be shown.
     /// It must if it has an event or a press, if a move or a stun ends, if a strike comes out, or if
     /// the enemy changes course. No part of the stable API.

@@ -7,6 +7,7 @@ use super::outcome::{Outcome, Progress};
 use super::stack::Lineage;
 use super::{Enemy, Origin, Record};
 use crate::behaviour::{Attack, Branch, Duration, Goal, Heading, Note, Step, Travel};
+use crate::lots::Purpose;
 use crate::script::{Hook, Reply, ScriptError, Scripts};
 use crate::senses::{distance_um, room_um};
 
@@ -305,7 +306,7 @@ impl Enemy<'_> {
             Heading::EitherSide => {
                 let top = self.stack.top();
                 if top.progress == 0 {
-                    top.progress = if self.mind.dice.chance(0.5) { 2 } else { 6 };
+                    top.progress = if self.mind.dice.unit_for(Purpose::Side) < 0.5 { 2 } else { 6 };
                 }
                 top.progress as u16
             }

@@ -83,7 +83,10 @@ pub struct Enemy<'a> {
 
 impl<'a> Enemy<'a> {
     /// An enemy at the start of a duel.
-    pub fn new(rules: &'a Rules, behaviour: &'a Behaviour, dice: Dice) -> Self {
+    pub fn new(rules: &'a Rules, behaviour: &'a Behaviour, mut dice: Dice) -> Self {
+        if behaviour.keys_luck {
+            dice.cast_lots();
+        }
         let memory = Memory {
             cells: behaviour.memory.clone(),
             move_start_ticks: vec![None; rules.fighter(Side::Enemy).moves.len()],

@@ -60,3 +60,20 @@ fn a_duel_is_the_same_in_any_order_on_any_thread_and_after_practice_in_lanes() {
     let backwards = Vec::from_iter(duels.iter().rev().map(|&duel| digest(&in_lanes, duel)));
     assert!(backwards.iter().rev().eq(&alone));
 }
+
+#[test]
+fn a_paired_difference_has_under_half_the_variance_of_an_unpaired_one() {
+    let [easier, harder] = ["0.5", "0.55"].map(|difficulty| {
+        let options = Options::default().set("knobs.difficulty", difficulty);
+        let encounter = Encounter::load_with(in_repository("scenarios/normal.toml"), &options);
+        let endings = play(&encounter.unwrap(), "casual", 16_384, &mut ());
+        Vec::from_iter(endings.iter().map(|(ending, _)| f64::from(*ending == Ending::Win)))
+    });
+    let variance = |all: &[f64]| {
+        let mean = all.iter().sum::<f64>() / all.len() as f64;
+        all.iter().map(|it| (it - mean).powi(2)).sum::<f64>() / all.len() as f64
+    };
+    let differences = Vec::from_iter(easier.iter().zip(&harder).map(|(a, b)| a - b));
+    let share = variance(&differences) / (variance(&easier) + variance(&harder));
+    assert!(share < 0.5, "{share}");
+}

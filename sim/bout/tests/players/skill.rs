@@ -31,7 +31,7 @@ fn wins_rise_with_practice() {
     for (lines, bot) in [(EVEN_FIGHT, "casual"), ("extends = \"boss.toml\"", "skilled")] {
         let key = format!("bots.{bot}.practice");
         let [first, tenth] =
-            ["0", "9"].map(|practice| win_rate(&load(lines, &[(&key, practice)]), bot, 256));
+            ["0", "9"].map(|practice| win_rate(&load(lines, &[(&key, practice)]), bot, 1024));
         assert!(tenth > first + 0.15, "{lines}: {first} and then {tenth}");
     }
 }
@@ -136,7 +136,7 @@ fn a_roll_that_waits_in_the_buffer_behind_an_attack_does_not_hide_the_greed() {
     let [plain, buffered] = ["0ms", "300ms"].map(|buffer| {
         let encounter = load(EVEN_FIGHT, &[("player.input_buffer", buffer)]);
         let mut watcher = Watcher(unstable::parts(&encounter).rules(0), Habits::default());
-        play(&encounter, "skilled", 128, &mut watcher);
+        play(&encounter, "skilled", 1024, &mut watcher);
         watcher.1.share_of(Reason::Greedy)
     });
     assert!(plain > 0.3 && (plain - buffered).abs() < 0.06, "{plain} and then {buffered}");

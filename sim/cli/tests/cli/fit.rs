@@ -31,12 +31,12 @@ fn number_after(text: &str, start: &str) -> f64 {
 fn a_skilled_player_with_slow_reactions_is_recovered_and_predicted_on_another_fight() {
     const { assert!(sparring_fit::MOST_DUELS <= 200_000) };
     let keys = "[bots.me]\nskill = 0.8\nreaction_mu = '330ms'\nreaction_tau = '50ms'\npanic = 0.3";
-    let sandbox = logged(keys, "--bots me --duels 60");
+    let sandbox = logged(keys, "--bots me --duels 120");
     let shown = typed(&sandbox, "fit normal.toml log.jsonl --out bots/fitted.toml").exits(0);
     let shown = shown
         .prints(&[
-            "fitted to 48 duels",
-            "On 12 duels that the fit did not see",
+            "fitted to 96 duels",
+            "On 24 duels that the fit did not see",
             "hit by slash",
             "Nothing in the log",
         ])
@@ -111,7 +111,7 @@ fn a_log_of_another_scenario_is_refused_with_or_without_its_fingerprint() {
         ("true.toml log.jsonl --set knobs.aggression=0.6", "before a change"),
         ("true.toml mage.jsonl", "has no build `mage`"),
         ("boss.toml game.jsonl", "none of the enemy's"),
-        ("hard.toml game.jsonl", "`slash` deals 18 in it"),
+        ("hard.toml game.jsonl", "`overhead` deals 41 in it"),
         (
             "normal.toml game.jsonl --set enemy.moves.slash.windup=800ms",
             "telegraph of 600 ms in it, and 800 ms here",

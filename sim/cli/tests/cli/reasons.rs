@@ -105,24 +105,28 @@ fn a_tick_says_what_a_learner_believed_and_meant_and_why_it_was_hit() {
 #[test]
 fn a_learner_rolls_on_the_tick_that_it_meant_to_and_for_a_strike_that_it_expects() {
     let sandbox = Sandbox::new();
-    let timeline = replay(&sandbox, &["--bot=casual", "--html=duel.html"]);
-    let recording = &crate::replay::recordings(&sandbox.read("duel.html"))[0];
-    let phrase_on = |tick: u64, field: usize| {
-        let mut thoughts = recording["thoughts"].as_array().unwrap().iter();
-        let last = thoughts.rfind(|it| it[0].as_u64().unwrap() <= tick).unwrap();
-        recording["phrases"][last[field].as_u64().unwrap() as usize].as_str().unwrap()
-    };
     let (mut planned, mut kept) = (0, 0);
-    for line in timeline.lines().filter(|line| line.ends_with("player    starts roll")) {
-        let tick: u64 = line.split_whitespace().next().unwrap().parse().unwrap();
-        if let Some(meant) = phrase_on(tick - 1, 2).strip_prefix("answer with roll on tick ") {
-            planned += 1;
-            kept +=
-                u32::from(meant == tick.to_string() && phrase_on(tick, 1).contains("will strike"));
+    for duel in 0..6 {
+        let timeline =
+            replay(&sandbox, &["--bot=casual", &format!("--duel={duel}"), "--html=duel.html"]);
+        let recording = &crate::replay::recordings(&sandbox.read("duel.html"))[0];
+        let phrase_on = |tick: u64, field: usize| {
+            let mut thoughts = recording["thoughts"].as_array().unwrap().iter();
+            let last = thoughts.rfind(|it| it[0].as_u64().unwrap() <= tick).unwrap();
+            recording["phrases"][last[field].as_u64().unwrap() as usize].as_str().unwrap()
+        };
+        for line in timeline.lines().filter(|line| line.ends_with("player    starts roll")) {
+            let tick: u64 = line.split_whitespace().next().unwrap().parse().unwrap();
+            if let Some(meant) = phrase_on(tick - 1, 2).strip_prefix("answer with roll on tick ") {
+                planned += 1;
+                kept += u32::from(
+                    meant == tick.to_string() && phrase_on(tick, 1).contains("will strike"),
+                );
+            }
         }
     }
     // A new sight can change a plan at the last moment.
-    assert!(2 * kept > planned, "{kept} of {planned}");
+    assert!(planned >= 10 && 2 * kept > planned, "{kept} of {planned}");
 }
 
 #[test]

@@ -75,7 +75,7 @@ proptest! {
     }
 
     #[test]
-    fn the_loops_shortcuts_equal_stepping(duel in any_duel(), is_late in proptest::bool::ANY) {
+    fn the_loops_shortcuts_equal_stepping(duel in any_duel(), is_late in proptest::bool::ANY, steers in proptest::bool::ANY) {
         let (rules, mut quick) = duel.begin();
         let (mut plain, mut events, mut expected) = (quick.clone(), Events::new(), Events::new());
         let mut agenda = Agenda::new([Command::Stand; 2]);
@@ -85,6 +85,8 @@ proptest! {
             for side in Side::BOTH {
                 agenda.give(side, commands[side as usize]);
             }
+            let is_steered = steers && quick.steer_enemy(&rules, commands[Side::Enemy as usize]);
+            let steered_tick = is_steered.then_some(quick.tick());
             while quick.tick() < end_tick {
                 let has_stepped = quick.play_until(&rules, &mut agenda, end_tick, &mut events);
                 if has_stepped {
@@ -94,11 +96,11 @@ proptest! {
                 let mut all_expected = Vec::new();
                 while plain.tick() < quick.tick() {
                     let course = |state: &State| (state.body(Side::Enemy).velocity, state.body(Side::Enemy).activity);
-                    let before = course(&plain);
+                    let (before, is_known) = (course(&plain), steered_tick == Some(plain.tick()));
                     plain.step(&rules, commands, &mut expected);
                     commands = commands.map(Command::held);
                     let is_reported = has_stepped && plain.tick() == quick.tick();
-                    prop_assert!(is_reported || course(&plain) == before);
+                    prop_assert!(is_reported || is_known || course(&plain) == before);
                     prop_assert!(is_reported || expected.iter().all(|it| is_late && it.side == Side::Player));
                     all_expected.extend_from_slice(&expected);
                 }

@@ -1,8 +1,12 @@
 //! Running estimates. Each starts from a guess, which counts for less as evidence comes in.
 
+use std::f64::consts::{LN_2, LOG2_E};
 use std::ops::{Add, Div, Mul, Sub};
 
 use crate::pair::{Pair, pair_of};
+
+/// What doubling a float adds to its bits.
+const ONE_DOUBLING: u64 = 1 << 52;
 
 /// `max` and `min` for numbers that are never NaN. The standard ones allow for NaN, which took a
 /// fifth of a decision's time.
@@ -135,6 +139,25 @@ pub(crate) fn chance_of_any<T: Bounded>(expected: T) -> T {
     one - one / (expected * (expected * 0.6 + 1.0) + 1.0)
 }
 
+/// The natural logarithm of a positive number, to within 0.001.
+#[inline]
+pub(crate) fn rough_ln(number: f64) -> f64 {
+    let bits = number.to_bits();
+    let doublings = f64::from((bits >> 52) as i32 - 1023);
+    let rest = f64::from_bits(bits & (ONE_DOUBLING - 1) | 1_f64.to_bits()) - 1.0;
+    LN_2 * (doublings + rest + rest * (1.0 - rest) * (0.4228 - 0.1564 * rest))
+}
+
+/// e to this power, to within 0.02% of it. Powers beyond ±600 count as that.
+#[inline]
+pub(crate) fn rough_exp(power: f64) -> f64 {
+    let doublings = power.at_least(-600.0).at_most(600.0) * LOG2_E + 1023.0;
+    let whole = doublings as u32;
+    let rest = doublings - f64::from(whole);
+    f64::from_bits(u64::from(whole) * ONE_DOUBLING)
+        * (1.0 + rest - rest * (1.0 - rest) * (0.3045 + 0.0780 * rest))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -147,5 +170,16 @@ mod tests {
             assert!((chance_under(z) - exact).abs() < 0.02, "{z}");
             assert!((chance_of_any(z.abs()) - (1.0 - libm::exp(-z.abs()))).abs() < 0.06, "{z}");
         }
+    }
+
+    #[test]
+    fn the_rough_functions_are_as_near_as_they_say() {
+        for power in (-60_000..=60_000).map(|step| f64::from(step) / 100.0) {
+            let exact = libm::exp(power);
+            assert!((rough_exp(power) / exact - 1.0).abs() < 0.0002, "{power}");
+            assert!((rough_ln(exact) - power).abs() < 0.001, "{power}");
+        }
+        assert_eq!(rough_exp(f64::INFINITY), rough_exp(600.0));
+        assert_eq!(rough_exp(f64::NEG_INFINITY), rough_exp(-600.0));
     }
 }

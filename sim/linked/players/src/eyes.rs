@@ -155,6 +155,13 @@ impl Eyes {
         }
     }
 
+    /// The same for the pose that the next tick will leave, if nothing is in the enemy's way.
+    #[inline(always)]
+    pub fn follow_ahead(&mut self, character: &Character, state: &State) {
+        let tick = self.clock.own_tick(state.tick());
+        self.trail.note_next(character, state.body(Side::Enemy), tick);
+    }
+
     /// Looks at the enemy, and gives what was seen of it one reaction time ago, carried on to now.
     #[inline(always)]
     pub fn glimpse(&mut self, character: &Character, state: &State) -> Glimpse {
@@ -439,6 +446,7 @@ impl Eyes {
             arrives_at,
             enemy: Pose { place: Point::of(enemy.position), facing: enemy.facing },
             my_place: Point::of(scene.state.body(Side::Player).position),
+            my_angle: scene.state.relative_bearing(Side::Enemy),
             kind,
         });
         self.next_arrival = self.next_arrival.at_most(arrives_at);

@@ -3,7 +3,9 @@
 //! The third sight of a move has the same luck however the duel came to it. So two versions of a
 //! fight stay alike for longer, and the difference between them is measured with less noise.
 
-use sparring_ai::Dice;
+use sparring_ai::{Dice, keyed_word};
+
+use crate::estimate::rough_ln;
 
 /// What a draw is for.
 #[derive(Clone, Copy)]
@@ -48,18 +50,15 @@ impl Luck {
         Self(0).nth(seed).nth(Dice::key_of(bot_name)).nth(duel)
     }
 
+    /// Purposes count back from the word, and so never meet the counts of [`nth`](Self::nth).
     #[inline]
     pub(crate) fn of(self, purpose: Purpose) -> Self {
-        self.nth(!(purpose as u64))
+        self.nth(!(purpose as u64) - 1)
     }
 
-    /// SplitMix64's step and finaliser (Steele, Lea and Flood, 2014, with Stafford's constants).
     #[inline]
     pub(crate) fn nth(self, count: u64) -> Self {
-        let word = self.0.wrapping_add(count.wrapping_mul(0x9e37_79b9_7f4a_7c15)) ^ GOLDEN_OFFSET;
-        let word = (word ^ (word >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let word = (word ^ (word >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        Self(word ^ (word >> 31))
+        Self(keyed_word(self.0, count))
     }
 
     /// Uniform from 0 up to, and never, 1.
@@ -85,12 +84,9 @@ impl Luck {
     /// Mean 1.
     #[inline]
     pub(crate) fn exponential(self) -> f64 {
-        -libm::log(1.0 - self.unit())
+        -rough_ln(1.0 - self.unit())
     }
 }
-
-/// Keeps the word 0, which the finaliser leaves as it is, from being a fixed point.
-const GOLDEN_OFFSET: u64 = 0x6a09_e667_f3bc_c909;
 
 #[cfg(test)]
 mod tests {

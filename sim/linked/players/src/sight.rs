@@ -16,6 +16,8 @@ pub(crate) struct Sight {
     /// The enemy and the player as they were when it happened.
     pub enemy: Pose,
     pub my_place: Point,
+    /// Where that place lay from the enemy's facing.
+    pub my_angle: Angle,
     pub kind: SightKind,
 }
 

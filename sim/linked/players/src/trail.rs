@@ -56,11 +56,23 @@ impl Trail {
 
     #[inline(always)]
     pub fn note(&mut self, character: &Character, enemy: &Body, tick: u32) {
+        self.add(character, Footprint::of(enemy), tick);
+    }
+
+    /// Notes where the enemy's course will have taken it after this tick.
+    #[inline(always)]
+    pub fn note_next(&mut self, character: &Character, enemy: &Body, tick: u32) {
+        let position = enemy.position + enemy.velocity;
+        self.add(character, Footprint { position, ..Footprint::of(enemy) }, tick + 1);
+    }
+
+    #[inline(always)]
+    fn add(&mut self, character: &Character, footprint: Footprint, tick: u32) {
         // The next slot is free once the one after it is old enough to be seen.
         let has_room = self.ticks[(self.newest + 2) % LENGTH] <= last_seen_tick(character, tick);
         let is_later = self.ticks[self.newest % LENGTH] != tick;
         self.newest = (self.newest + usize::from(has_room & is_later)) % LENGTH;
-        (self.footprints[self.newest], self.ticks[self.newest]) = (Footprint::of(enemy), tick);
+        (self.footprints[self.newest], self.ticks[self.newest]) = (footprint, tick);
     }
 
     /// What was seen of the enemy one reaction time before this tick, carried on to it.

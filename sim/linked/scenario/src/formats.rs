@@ -23,6 +23,7 @@ struct LaterKey {
 const LATER_KEYS: &[LaterKey] = &[
     LaterKey { path: "bots.*.mind", in_format_1: r#""classic""#, in_format_2: r#""learner""# },
     LaterKey { path: "ai.choice_time", in_format_1: r#""1f""#, in_format_2: r#""16.67ms""# },
+    LaterKey { path: "ai.keyed_luck", in_format_1: "false", in_format_2: "true" },
     LaterKey { path: "gate.strict", in_format_1: "false", in_format_2: "true" },
     LaterKey { path: "measure.one_shot", in_format_1: "0.9", in_format_2: "0.9" },
     LaterKey {

@@ -2,8 +2,7 @@
 
 use sparring_combat::{Angle, Command};
 
-use super::situation::{Choice, Plan, Situation};
-use super::wager::Wager;
+use super::situation::{Plan, Situation};
 use super::{Learner, Prospects, footwork};
 use crate::Intent;
 use crate::estimate::Bounded;
@@ -21,7 +20,7 @@ const USUAL_PUNISHMENT: f64 = 0.5;
 
 impl Learner {
     #[inline]
-    pub(super) fn look_after_itself(&mut self, it: &Situation<'_>) -> Option<Choice> {
+    pub(super) fn look_after_itself(&mut self, it: &mut Situation<'_>) -> Option<Plan> {
         let (kit, traits) = (&it.character.kit, &it.character.traits);
         if !it.me.is_free() {
             return None;
@@ -35,7 +34,7 @@ impl Learner {
     }
 
     #[inline(never)]
-    fn weigh_remedies(&mut self, it: &Situation<'_>, is_hurt: bool) -> Option<Choice> {
+    fn weigh_remedies(&mut self, it: &mut Situation<'_>, is_hurt: bool) -> Option<Plan> {
         let (kit, traits, now) = (&it.character.kit, &it.character.traits, it.me.now);
         let prospects = Prospects::new(it);
         let benefit = |remedy: &Remedy| {
@@ -88,19 +87,14 @@ impl Learner {
                 .get_or_insert(now + if is_patient { HEAL_PATIENCE } else { 0.0 })
         };
         if is_worth_it && (chance <= SAFE_CHANCE || is_out_of_patience) {
-            let plan = Plan::new(
-                Command::Start(deed.id, Angle::ZERO),
-                now + deed.again,
-                Intent::Use(deed.id),
-            );
-            return Some(Choice {
-                plan,
-                wager: Some(Wager { id: deed.id, chance_of_a_hit, attack: None }),
-            });
+            it.memory.deeds[deed.id.index()].punishments.below += chance_of_a_hit;
+            (self.resolve, self.healing_by) = (None, None);
+            let command = Command::Start(deed.id, Angle::ZERO);
+            return Some(Plan::new(command, now + deed.again, Intent::Use(deed.id)));
         }
         // With no safe moment in twice its patience, it fights on and takes one if it comes.
         let keeps_looking =
             self.healing_by.is_some_and(|time| is_heal && now < time + HEAL_PATIENCE);
-        keeps_looking.then(|| footwork::back_off(it, true, Intent::MakeRoomToHeal).into())
+        keeps_looking.then(|| footwork::back_off(it, true, Intent::MakeRoomToHeal))
     }
 }

@@ -42,10 +42,8 @@ impl Learner {
             now + 1e-6 < threat.answer.map_or_else(|| over_at(threat), |answer| answer.end_at)
                 || (threat.awaits_release && threat.answer.is_none())
         });
-        if let Some(&first) = it.picture.threats.first()
-            && loses_patience(it, &first)
-        {
-            it.picture.threats.retain(|other| other.cue_at != first.cue_at);
+        if let Some(cue_at) = loses_patience(it) {
+            it.picture.threats.retain(|other| other.cue_at != cue_at);
         }
         let threats = &it.picture.threats;
         // Whatever is already on its way comes before a swing that has yet to let go.
@@ -242,20 +240,19 @@ fn is_greedy(it: &mut Situation<'_>, threat: &Threat) -> bool {
     this.was_greedy
 }
 
-/// Whether it has answered a long windup too early, and now takes the rest of it for an opening.
+/// The cue of a long windup that it has answered too early, and whose rest it now takes for an opening.
 #[inline]
-fn loses_patience(it: &mut Situation<'_>, threat: &Threat) -> bool {
+fn loses_patience(it: &mut Situation<'_>) -> Option<f64> {
+    let threat = it.picture.threats.first()?;
+    let cue_at = threat.cue_at;
     let is_tempted = threat.out_at - it.me.now > TEMPTATION
         && threat.index == 0
         && threat.answer.is_none()
         && it.picture.episode.of(Purpose::Impatience).is_under(it.character.traits.greed);
-    match is_tempted.then(|| it.picture.use_of(threat.cue_at)).flatten() {
-        Some(this) if this.answered_until.is_some() => {
-            this.was_greedy = true;
-            true
-        }
-        _ => false,
-    }
+    let this = is_tempted.then(|| it.picture.use_of(cue_at))??;
+    this.answered_until?;
+    this.was_greedy = true;
+    Some(cue_at)
 }
 
 /// The next step of the answer to the threat at this place.

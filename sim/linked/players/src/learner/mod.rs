@@ -19,7 +19,7 @@ use sparring_combat::Command;
 
 use crate::Intent;
 use prospects::Prospects;
-use situation::{Choice, Plan};
+use situation::Plan;
 use wager::Resolve;
 
 pub(crate) use situation::Situation;
@@ -78,18 +78,12 @@ impl Learner {
     #[inline]
     fn pursue(&mut self, it: &mut Situation<'_>) -> Plan {
         it.picture.decisions += 1;
-        let choice = self
-            .look_after_itself(it)
-            .or_else(|| self.get_behind(it).map(Choice::from))
-            .or_else(|| self.attack(it));
-        match choice {
-            Some(Choice { plan, wager: Some(wager) }) => {
-                self.commit(it, wager);
-                plan
-            }
-            Some(Choice { plan, wager: None }) => plan,
-            None if it.me.is_free() => footwork::keep_place(it),
-            None => Plan::new(Command::Stand, it.me.free_at(), Intent::Wait),
-        }
+        self.look_after_itself(it)
+            .or_else(|| self.get_behind(it))
+            .or_else(|| self.attack(it))
+            .unwrap_or_else(|| match it.me.is_free() {
+                true => footwork::keep_place(it),
+                false => Plan::new(Command::Stand, it.me.free_at(), Intent::Wait),
+            })
     }
 }

@@ -7,7 +7,7 @@ use sparring_combat::{Command, Occasions};
 use super::Learner;
 use super::footwork;
 use super::scales::{Opportunity, Scales};
-use super::situation::{Choice, Plan, Situation};
+use super::situation::{Plan, Situation};
 use super::wager::{Resolve, Wager};
 use crate::Intent;
 use crate::estimate::Bounded;
@@ -18,32 +18,22 @@ use crate::space::{Point, degrees_off};
 /// An attack that it has settled on is weighed again if it cannot start within this time of the plan.
 const RESOLVE_SECONDS: f64 = 0.15;
 
-impl Wager {
-    #[inline]
-    fn start(self, weapon: &Weapon, now: f64) -> Choice {
-        let is_charged = matches!(weapon.command, Command::Hold(..));
-        let intent = if is_charged { Intent::Charge(self.id) } else { Intent::Attack(self.id) };
-        Choice {
-            plan: Plan::new(weapon.command, now + weapon.deed.again, intent),
-            wager: Some(self),
-        }
-    }
-}
-
 impl Resolve {
-    /// The attack, if it can start now and all is as the player expected.
+    /// When the attack can start and how much nearer the player must get, if all is as it expected.
     #[inline]
-    fn carry_out(self, it: &Situation<'_>) -> Option<Choice> {
-        let (now, weapon) = (it.me.now, &it.character.kit.weapons[self.wager.attack?.0]);
-        let holds = now <= self.until
-            && self.episode == it.picture.episode
+    fn look_ahead(&self, it: &Situation<'_>) -> Option<(f64, f64)> {
+        let weapon = &it.character.kit.weapons[self.wager.place];
+        let holds = self.episode == it.picture.episode
             && it.picture.is_calm()
             && !weapon.deed.is_conditional
-            && !it.enemy.is_blocking
-            && it.gap(weapon, it.receding()) <= 0.0
-            && it.degrees_to_turn() <= weapon.slack_degrees
-            && it.me.ready_at(&weapon.deed) <= now + 1e-6;
-        holds.then(|| self.wager.start(weapon, now))
+            && !it.enemy.is_blocking;
+        if !holds {
+            return None;
+        }
+        let gap = it.gap(weapon, it.receding());
+        let start_at = it.me.ready_at(&weapon.deed).at_least(it.arrives_at(gap));
+        (start_at <= self.until && it.degrees_to_turn() <= weapon.slack_degrees)
+            .then_some((start_at, gap))
     }
 }
 
@@ -72,6 +62,12 @@ impl Situation<'_> {
         self.distance + receding * weapon.deed.windup.at_most(0.3) - weapon.wanted_range
     }
 
+    /// When it could have closed this gap, or now if there is none.
+    #[inline(always)]
+    pub(super) fn arrives_at(&self, gap: f64) -> f64 {
+        if gap > 0.0 { self.me.free_at() + gap / self.character.kit.top_speed } else { self.me.now }
+    }
+
     /// What the player expects a bonus to multiply a weapon's damage and poise damage by.
     #[inline]
     pub(super) fn bonus_of(&self, weapon: &Weapon, start_at: f64) -> [f64; 2] {
@@ -96,46 +92,45 @@ impl Situation<'_> {
 impl Learner {
     /// The best attack, or a step toward making it, if any is worth its risk.
     #[inline]
-    pub(super) fn attack(&mut self, it: &Situation<'_>) -> Option<Choice> {
-        let now = it.me.now;
-        if let Some(choice) = self.resolve.take().and_then(|resolve| resolve.carry_out(it)) {
-            return Some(choice);
+    pub(super) fn attack(&mut self, it: &mut Situation<'_>) -> Option<Plan> {
+        if let Some(resolve) = &self.resolve
+            && let Some((start_at, gap)) = resolve.look_ahead(it)
+        {
+            return Some(self.go_about(it, resolve.wager, start_at, gap));
         }
+        self.resolve = None;
         let mut best = None;
         Scales::new(it, &self.inflicted_until).find_best(&mut best);
         let &Opportunity { start_at, gap, goes_round, wager, .. } = best.as_ref()?;
-        let weapon = &it.character.kit.weapons[wager.attack?.0];
-        let intent = Intent::Prepare(wager.id);
-        if start_at <= now + 1e-6 {
-            return Some(wager.start(weapon, now));
-        }
-        if goes_round && it.me.is_free() {
-            cold_path();
-            let radius =
-                (weapon.range - 2.0 * RANGE_MARGIN).at_most(it.character.kit.contact + 0.4);
-            return Some(footwork::go_round(it, radius).into());
+        if goes_round {
+            return Some(go_round_for(it, &it.character.kit.weapons[wager.place]));
         }
         let (until, episode) = (start_at + RESOLVE_SECONDS, it.picture.episode);
         self.resolve = Some(Resolve { wager, until, episode });
-        Some(if gap > 0.0 && it.me.is_free() {
-            footwork::close_in(it, gap, true, intent).into()
-        } else {
-            let until = if gap > 0.0 || goes_round { it.me.free_at() } else { start_at };
-            Plan::new(Command::Stand, until, intent).into()
-        })
+        Some(self.go_about(it, wager, start_at, gap))
     }
 
-    /// Notes what the player expected of a move that it starts, to be set against what happens.
+    /// Starts the attack, or else steps in or waits for it.
     #[inline]
-    pub(super) fn commit(&mut self, it: &mut Situation<'_>, wager: Wager) {
-        let record = &mut it.memory.deeds[wager.id.index()];
-        record.punishments.below += wager.chance_of_a_hit;
-        let Some((place, target, usual_share)) = wager.attack else {
-            self.resolve = None;
-            self.healing_by = None;
-            return;
-        };
+    fn go_about(&mut self, it: &mut Situation<'_>, wager: Wager, start_at: f64, gap: f64) -> Plan {
+        let intent = Intent::Prepare(it.character.kit.weapons[wager.place].deed.id);
+        if start_at <= it.me.now + 1e-6 {
+            self.start(it, wager)
+        } else if gap > 0.0 && it.me.is_free() {
+            footwork::close_in(it, gap, true, intent)
+        } else {
+            Plan::new(Command::Stand, if gap > 0.0 { it.me.free_at() } else { start_at }, intent)
+        }
+    }
+
+    /// Notes what the player expects of the attack, to be set against what happens, and starts it.
+    #[inline]
+    fn start(&mut self, it: &mut Situation<'_>, wager: Wager) -> Plan {
+        let Wager { place, target, usual_share, chance_of_a_hit } = wager;
         let weapon = &it.character.kit.weapons[place];
+        let (id, until) = (weapon.deed.id, it.me.now + weapon.deed.again);
+        let record = &mut it.memory.deeds[id.index()];
+        record.punishments.below += chance_of_a_hit;
         record.yields.below += usual_share;
         let bonus = it.bonus_of(weapon, it.me.now)[0].at_least(1e-3);
         if !weapon.is_riposte {
@@ -143,17 +138,28 @@ impl Learner {
         }
         it.picture.attacks[2] = it.picture.attacks[1];
         it.picture.attacks[1] = it.picture.attacks[0];
-        it.picture.attacks[0] = Some(Attack {
-            weapon: place,
-            target,
-            bonus,
-            from: it.me.now,
-            until: it.me.now + weapon.deed.again,
-        });
-        self.flanking_since = None;
+        it.picture.attacks[0] =
+            Some(Attack { weapon: place, target, bonus, from: it.me.now, until });
+        (self.resolve, self.flanking_since) = (None, None);
         if let Some(boon) = weapon.inflicts {
             cold_path();
             self.inflicted_until[usize::from(boon.status.0)] = it.me.now + boon.duration;
         }
+        let is_charged = matches!(weapon.command, Command::Hold(..));
+        Plan::new(
+            weapon.command,
+            until,
+            if is_charged { Intent::Charge(id) } else { Intent::Attack(id) },
+        )
     }
+}
+
+/// A step toward the enemy's back, as soon as the player is free to take it.
+#[cold]
+fn go_round_for(it: &Situation<'_>, weapon: &Weapon) -> Plan {
+    if !it.me.is_free() {
+        return Plan::new(Command::Stand, it.me.free_at(), Intent::Prepare(weapon.deed.id));
+    }
+    let radius = (weapon.range - 2.0 * RANGE_MARGIN).at_most(it.character.kit.contact + 0.4);
+    footwork::go_round(it, radius)
 }

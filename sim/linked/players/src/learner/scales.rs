@@ -161,9 +161,7 @@ impl<'a> Scales<'a> {
             cold_path();
             return None;
         }
-        if gap > 0.0 {
-            start_at = start_at.at_least(it.me.free_at() + gap / kit.top_speed);
-        }
+        start_at = start_at.at_least(it.arrives_at(gap));
         if deed.is_conditional {
             self.meet_condition(weapon, start_at)
         } else {
@@ -301,12 +299,12 @@ impl<'a> Scales<'a> {
         let scores = worth.simd_gt(Pair::ZERO).select(score, f64::NEG_INFINITY.into()).to_array();
         let half = usize::from(scores[1] > scores[0]);
         if best.as_ref().is_none_or(|best| scores[half] > best.score) {
-            let &Attempt { place, weapon, start_at, gap, goes_round } = both[half];
-            let attack = Some((place, targets[half], usual_share.to_array()[half]));
+            let &Attempt { place, start_at, gap, goes_round, .. } = both[half];
             let wager = Wager {
-                id: weapon.deed.id,
+                place,
+                target: targets[half],
+                usual_share: usual_share.to_array()[half],
                 chance_of_a_hit: chance_of_a_hit.to_array()[half],
-                attack,
             };
             *best = Some(Opportunity { score: scores[half], start_at, gap, goes_round, wager });
         }

@@ -2,7 +2,6 @@
 
 use sparring_combat::{Angle, Command};
 
-use super::wager::Wager;
 use crate::estimate::Bounded;
 use crate::luck::Purpose;
 use crate::me::Me;
@@ -56,17 +55,5 @@ impl Plan {
     #[inline]
     pub(super) fn ending_by(self, time: f64) -> Self {
         Self { until: self.until.at_most(time), ..self }
-    }
-}
-
-/// A plan, with what the player expects of it if it starts a move.
-pub(super) struct Choice {
-    pub plan: Plan,
-    pub wager: Option<Wager>,
-}
-
-impl From<Plan> for Choice {
-    fn from(plan: Plan) -> Self {
-        Self { plan, wager: None }
     }
 }

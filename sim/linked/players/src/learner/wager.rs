@@ -1,17 +1,17 @@
 //! An attack that the learner has weighed, and one that it has settled on.
 
-use sparring_combat::MoveId;
-
 use crate::Luck;
 use crate::memory::Target;
 
-/// What the player expects of a move that it starts.
+/// What the player expects of an attack.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Wager {
-    pub id: MoveId,
+    /// The weapon's place in the kit.
+    pub place: usize,
+    pub target: Target,
+    /// The hits that any attack would be expected to make.
+    pub usual_share: f64,
     pub chance_of_a_hit: f64,
-    /// The weapon's place in the kit, its target, and the hits that any attack would be expected to make.
-    pub attack: Option<(usize, Target, f64)>,
 }
 
 /// An attack that the player has settled on, and is waiting or stepping in for.

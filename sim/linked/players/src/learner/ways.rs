@@ -3,7 +3,7 @@
 use sparring_combat::{Angle, Command};
 
 use super::situation::Situation;
-use crate::estimate::{Bounded, chance_under};
+use crate::estimate::{Bounded, chance_under, rough_exp};
 use crate::gear::Evasion;
 use crate::hands;
 use crate::luck::Purpose;
@@ -81,7 +81,7 @@ pub(super) fn pick(
         Some(option) if chances[place] * devotion(place) >= best_chance / 2.0 => {
             let worth =
                 chances[place] * (coming.harm + option.prize.at_most(coming.harm)) - option.cost;
-            (tastes[place] * devotion(place) + LEAST_TASTE) * libm::exp(worth * per_health)
+            (tastes[place] * devotion(place) + LEAST_TASTE) * rough_exp(worth * per_health)
         }
         _ => 0.0,
     });

@@ -84,7 +84,7 @@ impl Picture {
         }
         if last.off_degrees > TURNED_AWAY_DEGREES {
             let turned = degrees_off(sight.enemy.facing - last.enemy.facing);
-            let left = degrees_off(sight.enemy.angle_to(sight.my_place));
+            let left = degrees_off(sight.my_angle);
             memory.slowness_to_turn.add(left / (left + turned).at_least(TURNED_AWAY_DEGREES));
         }
     }

@@ -325,7 +325,7 @@ impl Picture {
             seen_at: sight.arrives_at,
             released_at: None,
             origin: sight.enemy,
-            off_degrees: degrees_off(sight.enemy.angle_to(sight.my_place)),
+            off_degrees: degrees_off(sight.my_angle),
             was_in_reach,
             swings_seen: 0,
             anchor: (cue_at, -memory.moves[believed].lead.mean),
@@ -536,7 +536,7 @@ impl Picture {
             after,
             ended_at: sight.happened_at,
             enemy: sight.enemy,
-            off_degrees: degrees_off(sight.enemy.angle_to(sight.my_place)),
+            off_degrees: degrees_off(sight.my_angle),
             was_near: Memory::band_at(&character.kit, distance) == 0,
         });
         (self.doing, self.idle_until) = (Doing::Nothing, sight.happened_at);

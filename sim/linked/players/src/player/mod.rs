@@ -171,6 +171,12 @@ impl Player {
         has_news
     }
 
+    /// Takes in the course that the enemy has been [steered](State::steer_enemy) on for the next tick.
+    #[inline(always)]
+    pub fn notice_course(&mut self, state: &State) {
+        self.eyes.follow_ahead(&self.character, state);
+    }
+
     /// Tells whether the eyes could find anything else in the tick.
     #[inline(always)]
     fn notice_own_events(&mut self, state: &State, events: &[Event]) -> bool {

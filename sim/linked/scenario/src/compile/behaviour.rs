@@ -26,6 +26,7 @@ impl Compiler<'_> {
         let sixteenths =
             (file.ai.choice_time.exact_ticks(self.tick_hz) * 16.0).round().min(1e6) as u32;
         behaviour.choice_sixteenths = Some(sixteenths).filter(|&it| it != 16);
+        behaviour.keys_luck = file.ai.keyed_luck;
         behaviour.steer_ticks = self.ticks(&key.at("steer_every"), file.ai.steer_every, 1.0).max(1);
         behaviour.watch_ticks = self.ticks(&key.at("watch_every"), file.ai.watch_every, 1.0).max(1);
         behaviour.guard = self.guard();

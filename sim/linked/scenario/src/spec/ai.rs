@@ -20,6 +20,8 @@ table! {
         steer_every: Time = Time::Milliseconds(200.0),
         /// The time from a choice to its first step. In format 2 it is a sixtieth of a second at any tick rate.
         choice_time: Time = Time::Frames(1),
+        /// Whether a model's choices, times and sides each have luck of their own. True in format 2.
+        keyed_luck: bool = false,
         /// How often watched regions are looked at.
         watch_every: Time = Time::Milliseconds(100.0),
     }
