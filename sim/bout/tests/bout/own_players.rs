@@ -464,11 +464,29 @@ fn a_novice_who_rolls_and_presses_heavy_beats_the_first_skirmisher() {
     let options = Options::default().set("bots.own", bot).set("run.bots", "own");
     let path = Path::new(env!("CARGO_MANIFEST_DIR"));
     let path = path.join("../cli/tests/release-1/scenarios/skirmisher.toml");
-    let encounter = Encounter::load_with(path, &options).unwrap();
-    let wins = (0..400).filter(|&duel| {
+    let wins = own_wins(&Encounter::load_with(path, &options).unwrap(), 400);
+    assert!(wins >= 380, "{wins} of 400");
+}
+
+#[test]
+fn a_novice_who_rolls_through_the_kick_does_not_cheese_the_shipped_skirmisher() {
+    let bot = r#"{ skill = 0.1, mind = "rules", rules = [
+        { when = "enemy.impact_in < 0.45 and enemy.since_cue > 0.65", do = "roll", direction = "forward" },
+        { when = "distance < 2.9 and player.health < 0.5", do = "flask" },
+        { when = "not enemy.threatening and distance < 2.4", do = "heavy" },
+        { when = "player.in_front", do = "approach", run = true },
+    ] }"#;
+    let options = Options::default().set("bots.own", bot).set("run.bots", "own");
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../scenarios/skirmisher.toml");
+    let [shipped, with_less_poise] = [options.clone(), options.set("enemy.poise", "50")]
+        .map(|options| own_wins(&Encounter::load_with(&path, &options).unwrap(), 2000));
+    assert!(shipped < 1600 && with_less_poise > 1600, "{shipped} and {with_less_poise} of 2,000");
+}
+
+fn own_wins(encounter: &Encounter, duels: u64) -> usize {
+    let wins = (0..duels).filter(|&duel| {
         let mut bout = encounter.start(Key::new("own", duel)).unwrap();
         play_out(&mut bout, &mut encounter.scorers().unwrap(), &mut ()) == Ending::Win
     });
-    let wins = wins.count();
-    assert!(wins >= 380, "{wins} of 400");
+    wins.count()
 }
