@@ -229,7 +229,7 @@ mod tests {
         let choices = |odds: [f32; 5]| {
             let mut dice = Dice::new(1, "enemy", 0, Stream::Enemy);
             dice.cast_lots();
-            let logits = odds.map(|it| 2.0 * it.ln());
+            let logits = odds.map(|it| 2.0 * libm::logf(it));
             Vec::from_iter((0..20_000).map(|_| policy.select(&logits, 0, &mut dice, veto).chosen))
         };
         // The second action is vetoed, and the last is not among the best four.

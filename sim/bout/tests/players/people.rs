@@ -71,7 +71,7 @@ fn a_paired_difference_has_under_half_the_variance_of_an_unpaired_one() {
     });
     let variance = |all: &[f64]| {
         let mean = all.iter().sum::<f64>() / all.len() as f64;
-        all.iter().map(|it| (it - mean).powi(2)).sum::<f64>() / all.len() as f64
+        all.iter().map(|it| (it - mean) * (it - mean)).sum::<f64>() / all.len() as f64
     };
     let differences = Vec::from_iter(easier.iter().zip(&harder).map(|(a, b)| a - b));
     let share = variance(&differences) / (variance(&easier) + variance(&harder));
