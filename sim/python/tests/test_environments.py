@@ -58,10 +58,10 @@ def test_an_environment_that_a_model_answers_meets_the_duels_of_its_run(scenario
 
 def test_the_terms_add_up_to_the_runs_counts_and_the_reward_is_their_weighted_sum():
     unfair = {"guard.fairness": False, "enemy.moves.slash.windup": "200ms", "enemy.moves.slash.recovery": "100ms"}
-    unfair |= {"acts.breathe.steps": [{"wait": "17ms"}], "enemy.moves.slash.hitstun": "900ms", "enemy.health": 60}
+    unfair |= {"acts.breathe.steps": [{"wait": "17ms"}], "enemy.moves.slash.hitstun": "500ms", "enemy.health": 60}
     unfair |= {"player.hitstun_decay": [1.0], "enemy.moves.slash.damage": 35}
     with pytest.warns(sparring.ScenarioWarning):
-        run, env = sparring.run(NORMAL, duels=4, set=unfair), sparring.EnemyEnv(NORMAL, set=unfair, reward={"win": 7})
+        run, env = sparring.run(NORMAL, duels=8, set=unfair), sparring.EnemyEnv(NORMAL, set=unfair, reward={"win": 7})
     columns = {"unavoidable_hit": "unavoidable_hits", "too_fast_hit": "too_fast_hits", "stunlock": "stunlock_chains"}
     columns |= {"reaction_violation": "reaction_violations", "one_shot": "one_shots"}
     assert all(any(run.duels[column]) for column in columns.values())

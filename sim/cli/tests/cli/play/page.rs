@@ -134,8 +134,9 @@ fn controls_follow_the_moves_can_be_rebound_and_work_from_a_gamepad() {
 #[test]
 #[ignore = "needs a browser; .ci/run runs it"]
 fn a_boss_and_a_group_are_drawn_without_a_fault() {
-    for base in ["champion", "ambush"] {
-        let sandbox = game(base, "time_limit = '12s'");
+    // With a token each, the player's target need not wait for its turn.
+    for (base, keys) in [("champion", ""), ("ambush", "director.tokens = 4")] {
+        let sandbox = game(base, &format!("time_limit = '12s'\n{keys}"));
         let sitting = Sitting::start(&sandbox, &[]);
         let (mut browser, mut seen) = (open(&sitting, "ready"), Vec::new());
         browser.hold("Enter", 0);

@@ -78,7 +78,8 @@ pub fn play_by_keys(browser: &mut Browser, mut watch: impl FnMut(&mut Browser, &
         last_pose = pose.into();
         let code = match pose {
             "windup" | "release" => ["Space", "KeyL"][windups as usize % 2],
-            _ if (x * x + y * y).sqrt() < 200.0 => "KeyJ",
+            // A soldier does not attack into a swing, so the player blocks until it has seen one attack.
+            _ if (x * x + y * y).sqrt() < 200.0 => ["KeyL", "KeyJ"][usize::from(windups > 0)],
             _ if x.abs() > y.abs() => ["KeyA", "KeyD"][usize::from(x > 0.0)],
             _ => ["KeyS", "KeyW"][usize::from(y > 0.0)],
         };
